@@ -1,0 +1,98 @@
+import {agentSlug} from '../model/keys.js';
+import {asList, asRecord, asText, fold, isRecord} from '../model/values.js';
+import type {Issue} from './checks.js';
+import {dotted, editsBetween, valueAt, type Edit} from './edits.js';
+import {reviseConfig, type Config} from './load.js';
+import {migrationEdits} from './migrate.js';
+
+export type Correction = {
+	readonly edits: readonly Edit[];
+	/** Issues that need a decision from the operator. */
+	readonly remaining: readonly Issue[];
+};
+
+type Mender = (issue: Issue, value: unknown, config: Config) => Edit[] | undefined;
+
+const mostRounds = 50;
+const letters = (text: string) => text.toLowerCase().replaceAll(/[^a-z]/g, '');
+const lookalike = (text: string, allowed: readonly string[] = []) =>
+	allowed.find(item => letters(item) === letters(text));
+
+/** Only these blocks are copied into a fragment. The others may hold tokens. */
+const isShowable = ([root]: readonly string[]) => root === 'session' || root === 'bindings' || root === 'cron';
+
+const linksAsMap: Mender = ({path}, value) => {
+	if (dotted(path) !== 'session.identityLinks' || !Array.isArray(value)) return undefined;
+	const people = value.map((item, index) => {
+		const {name, id, canonical, identities, aliases, ids} = asRecord(item);
+		const members = Array.isArray(item) ? item : asList(identities ?? aliases ?? ids);
+		return [asText(name ?? canonical ?? id) ?? `person-${index + 1}`, members] as const;
+	});
+	return [{path, value: Object.fromEntries(people)}];
+};
+
+const resetsOff: Mender = ({path, allowed}, value) => {
+	if (!allowed?.includes('daily') || ![false, 'off', 'none', 'never', 'disabled'].includes(value as string))
+		return undefined;
+	if (allowed.includes('none')) return [{path, value: 'none'}];
+	return [{path, value: 'idle'}, {path: [...path.slice(0, -1), 'idleMinutes']}];
+};
+
+const unknownKey: Mender = ({path, unknownKey: key, allowed}, value) => {
+	if (key === undefined || !isShowable(path)) return undefined;
+	const meant = lookalike(key, allowed);
+	const moved = meant ? [{path: [...path, meant], value: valueAt(value, [meant]) ?? valueAt(value, [key])}] : [];
+	return [...moved, {path: [...path, key]}];
+};
+
+function respelt(value: unknown, {allowed, message}: Issue): unknown {
+	if (message.startsWith('must be text') && Number.isSafeInteger(value)) return String(value);
+	if (typeof value !== 'string') return undefined;
+	if (message === 'must be a list') return [value];
+	if (message.startsWith('must be a whole number') && /^\d+$/.test(value)) return Number(value);
+	const weeks = /^(\d+)\s*w(eeks?)?$/.exec(fold(value));
+	if (message.startsWith('must be a duration') && weeks) return `${Number(weeks[1]) * 7}d`;
+	return lookalike(value === 'dm' ? 'direct' : value, allowed);
+}
+
+const wrongSpelling: Mender = (issue, value) => {
+	if (!isShowable(issue.path)) return undefined;
+	const meant = respelt(value, issue);
+	return value === null || meant !== undefined ? [{path: issue.path, value: meant}] : undefined;
+};
+
+const roster: Mender = ({path}, _value, {written, rules}) => {
+	const agents = asRecord(written.agents);
+	const shape = Array.isArray(agents.list) ? 'list' : 'entries';
+	const marked = Object.entries(agents[shape] ?? {}).filter(([, agent]) => asRecord(agent).default === true);
+	const unmark = ([key]: [string, unknown]) => ({path: ['agents', shape, key, 'default']});
+	if (dotted(path) === 'agents.ownership') return [{path, value: marked.length > 0 ? undefined : 'explicit'}];
+	if (dotted(path) === 'agents.entries' && marked.length > 1 && shape === 'entries') return marked.slice(1).map(unmark);
+	const missing = path[0] === 'bindings' && path[2] === 'agentId' ? asText(valueAt(written, path)) : undefined;
+	if (!missing || rules.roster === 'list' || !isRecord(agents.entries)) return undefined;
+	return [{path: ['agents', 'entries', agentSlug(missing)], value: {}}];
+};
+
+const menders = [linksAsMap, resetsOff, unknownKey, wrongSpelling, roster];
+
+function nextEdits(config: Config): Edit[] | undefined {
+	for (const issue of config.issues) {
+		for (const mend of menders) {
+			const edits = mend(issue, valueAt(config.written, issue.path), config);
+			if (edits) return edits;
+		}
+	}
+	return undefined;
+}
+
+/** The changes that make an invalid config say what its author most likely meant. */
+export function correctionOf(config: Config): Correction {
+	if (config.source.error) return {edits: [], remaining: config.issues};
+	let corrected = reviseConfig(config, migrationEdits(config.written, config.rules));
+	for (let round = 0; round < mostRounds; round++) {
+		const edits = nextEdits(corrected);
+		if (!edits) break;
+		corrected = reviseConfig(corrected, edits);
+	}
+	return {edits: editsBetween(config.written, corrected.written), remaining: corrected.issues};
+}

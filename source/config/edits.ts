@@ -1,0 +1,90 @@
+import {isDeepStrictEqual} from 'node:util';
+import JSON5 from 'json5';
+import {usageError} from '../model/failure.js';
+import type {ConfigPath} from '../model/settings.js';
+import {asRecord, isRecord, own, unique, type Json} from '../model/values.js';
+import {deepestNesting} from './includes.js';
+
+/** Sets one value in a config held in memory. With no value, it removes the key. */
+export type Edit = {readonly path: ConfigPath; readonly value?: unknown};
+
+const childOf = (node: unknown, key: string): unknown =>
+	Array.isArray(node) ? node[Number(key)] : own(asRecord(node), key);
+
+export const valueAt = (tree: unknown, path: ConfigPath): unknown => path.reduce(childOf, tree);
+
+function put(node: unknown, [key, ...rest]: ConfigPath, value: unknown, parentKey?: string): unknown {
+	if (key === undefined) return value;
+	if (value === undefined && childOf(node, key) === undefined) return node;
+	const child = put(childOf(node, key), rest, value, key);
+	const isNewList = node === undefined && /^\d+$/.test(key) && parentKey !== 'identityLinks';
+	if (Array.isArray(node) || isNewList) {
+		const list: unknown[] = Array.isArray(node) ? node : [];
+		if (!/^\d+$/.test(key) || Number(key) > list.length) {
+			throw usageError(`"${parentKey ?? ''}" is a list of ${list.length}. Use an index from 0 to ${list.length}.`);
+		}
+		return list.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
+	}
+	return Object.fromEntries(Object.entries({...asRecord(node), [key]: child}).filter(([, item]) => item !== undefined));
+}
+
+export const applyEdits = (tree: Json, edits: readonly Edit[]): Json =>
+	edits.reduce((result, {path, value}) => asRecord(put(result, path, value)), tree);
+
+/** The edits that turn one value into another. Lists are replaced whole. */
+export function editsBetween(before: unknown, after: unknown, path: ConfigPath = []): Edit[] {
+	if (isDeepStrictEqual(before, after)) return [];
+	if (!isRecord(after) || !(isRecord(before) || (before === undefined && path.length === 1)))
+		return [{path, value: after}];
+	const keys = unique([...Object.keys(asRecord(before)), ...Object.keys(after)]);
+	return keys.flatMap(key => editsBetween(childOf(before, key), childOf(after, key), [...path, key]));
+}
+
+/** A typed value: JSON5, or else the text itself. */
+export function parseValue(text: string): unknown {
+	try {
+		return JSON5.parse(text);
+	} catch {
+		return text;
+	}
+}
+
+const nestsWithin = (value: unknown, levels: number): boolean =>
+	typeof value !== 'object' ||
+	value === null ||
+	(levels > 0 && Object.values(value).every(item => nestsWithin(item, levels - 1)));
+
+/** Reads `PATH=VALUE`. The path is dotted, and may use `[0]` for a list index or `["a.b"]` for a key with dots. */
+export function parseAssignment(assignment: string): Edit {
+	const [, pathText = '', valueText] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+	const path = [...pathText.trim().matchAll(/\["([^"]+)"]|[^.[\]]+/g)].map(([part, quoted]) => quoted ?? part);
+	if (valueText === undefined || path.length === 0) {
+		throw usageError(`A what-if is PATH=VALUE, such as session.dmScope=per-peer. Got "${assignment}".`);
+	}
+	const value = parseValue(valueText);
+	if (!nestsWithin(value, deepestNesting - path.length) || path.length > deepestNesting) {
+		throw usageError(`A what-if may nest at most ${deepestNesting} levels.`);
+	}
+	return {path, value};
+}
+
+export const dotted = (path: ConfigPath): string => path.join('.');
+
+const escapeInvisible = (text: string) =>
+	text.replaceAll(/[\p{Cf}\u007F-\u009F]/gu, character =>
+		character
+			.split('')
+			.map(unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+			.join(''),
+	);
+
+/** The edits as JSON5 to merge into `openclaw.json`. A list replaces the old one; a removal is a comment. */
+export function fragmentOf(edits: readonly Edit[]): string {
+	const removals = edits.filter(edit => edit.value === undefined);
+	const notes = removals.map(({path}) => `// remove ${JSON5.stringify(dotted(path), {quote: '"'})}`);
+	const settings = applyEdits(
+		{},
+		edits.filter(edit => edit.value !== undefined),
+	);
+	return escapeInvisible([...notes, JSON5.stringify(settings, {space: 2, quote: '"'})].join('\n'));
+}

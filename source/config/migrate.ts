@@ -1,0 +1,43 @@
+import type {Rules} from '../model/releases.js';
+import {asList, asRecord, type Json} from '../model/values.js';
+import {valueAt, type Edit} from './edits.js';
+
+/** Moves a value to its new name. Where both are written, the new one wins. */
+function rename(config: Json, parent: string[], from: string, to: string): Edit[] {
+	const value = valueAt(config, [...parent, from]);
+	if (value === undefined) return [];
+	return [{path: [...parent, to], value: valueAt(config, [...parent, to]) ?? value}, {path: [...parent, from]}];
+}
+
+function idleMinutes(config: Json): Edit[] {
+	const {idleMinutes: minutes, reset} = asRecord(config.session);
+	if (minutes === undefined) return [];
+	const value = reset === undefined ? {mode: 'idle', idleMinutes: minutes} : {idleMinutes: minutes, ...asRecord(reset)};
+	return [{path: ['session', 'reset'], value}, {path: ['session', 'idleMinutes']}];
+}
+
+function peerKinds(config: Json): Edit[] {
+	return asList(config.bindings)
+		.map((_, index) => ['bindings', String(index), 'match', 'peer', 'kind'])
+		.filter(path => valueAt(config, path) === 'dm')
+		.map(path => ({path, value: 'direct'}));
+}
+
+function ownership(config: Json, rules: Rules): Edit[] {
+	const agents = asRecord(config.agents);
+	const roster = [...asList(agents.list), ...Object.values(asRecord(agents.entries))];
+	const isUnmarked = roster.length > 1 && !agents.ownership && !roster.some(agent => asRecord(agent).default);
+	return rules.systemAgentOwns && isUnmarked ? [{path: ['agents', 'ownership'], value: 'explicit'}] : [];
+}
+
+/** How a starting gateway rewrites retired spellings. */
+export function migrationEdits(config: Json, rules: Rules): Edit[] {
+	if (rules.oldSpellings) return [];
+	return [
+		...idleMinutes(config),
+		...rename(config, ['session', 'resetByType'], 'dm', 'direct'),
+		...rename(config, ['session', 'maintenance'], 'pruneDays', 'pruneAfter'),
+		...peerKinds(config),
+		...ownership(config, rules),
+	];
+}

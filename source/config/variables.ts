@@ -1,0 +1,51 @@
+import {existsSync, readFileSync} from 'node:fs';
+import path from 'node:path';
+import {parse} from 'dotenv';
+import type {Rules} from '../model/releases.js';
+import type {ConfigPath} from '../model/settings.js';
+import {asRecord, isRecord, own, type Json} from '../model/values.js';
+import type {Environment, Location} from './locate.js';
+
+export type UnsetVariable = {readonly name: string; readonly path: ConfigPath};
+
+/** Strongest first. */
+export function dotenvFiles({dotenvDir, home, isDefault}: Location): string[] {
+	const serviceFile = path.join(home, '.config', 'openclaw', 'gateway.env');
+	return [path.join(dotenvDir, '.env'), ...(isDefault ? [serviceFile] : [])];
+}
+
+/** The process's variables over those of the `.env` files. */
+export function withDotenv(files: readonly string[], env: Environment): Environment {
+	const loaded = files.filter(file => existsSync(file)).map(file => parse(readFileSync(file, 'utf8')));
+	return loaded.reduce<Environment>((stronger, weaker) => ({...weaker, ...stronger}), env);
+}
+
+/** Adds the config's own `env` block, which is the weakest source. */
+export function withConfigVariables(env: Environment, config: Json, rules: Rules): Environment {
+	const block = asRecord(config.env);
+	const offered = Object.entries({...(rules.oldSpellings ? block : {}), ...asRecord(block.vars)});
+	const variables = {...env};
+	for (const [name, value] of offered) {
+		const isUsable = typeof value === 'string' && value.trim() && !/\$\{[A-Z_][A-Z\d_]*}/.test(value);
+		if (isUsable && !own(variables, name)?.trim()) variables[name] = value;
+	}
+	return variables;
+}
+
+/** Replaces `${NAME}` in every string value, in one pass. An unset or empty variable is left as written. */
+export function substitute(config: Json, variables: Environment): {config: Json; unset: UnsetVariable[]} {
+	const unset: UnsetVariable[] = [];
+	const visit = (value: unknown, place: ConfigPath): unknown => {
+		if (Array.isArray(value)) return value.map((item, index) => visit(item, [...place, String(index)]));
+		if (isRecord(value)) {
+			return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item, [...place, key])]));
+		}
+		if (typeof value !== 'string') return value;
+		return value.replaceAll(/(\$?)\$\{([A-Z_][A-Z\d_]*)}/g, (written, escaped: string, name: string) => {
+			if (escaped) return written.slice(1);
+			if (!variables[name]) unset.push({name, path: place});
+			return variables[name] || written;
+		});
+	};
+	return {config: asRecord(visit(config, [])), unset};
+}

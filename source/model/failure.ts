@@ -1,0 +1,17 @@
+/** An expected way to fail. Its message names the cause and the next step, and is shown without a stack trace. */
+export class Failure extends Error {
+	constructor(
+		readonly code: string,
+		message: string,
+		readonly exitCode: 1 | 2 = 2,
+	) {
+		super(message);
+	}
+}
+
+export const usageError = (message: string): Failure => new Failure('usage', message);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const codeOf = (error: unknown): string | undefined =>
+	error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;

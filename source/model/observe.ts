@@ -1,0 +1,56 @@
+import {wasReset, type Session} from './session.js';
+
+export type RowChange = {readonly before?: Session; readonly after?: Session};
+
+/** Something the signal log leaves out, worked out from two readings of a row. */
+export type Observation = {
+	readonly kind: string;
+	readonly agentId: string;
+	readonly sessionKey: string;
+	readonly occurredAt: number;
+	readonly summary: string;
+	readonly actorId?: string;
+};
+
+const failedStatuses = new Set(['failed', 'killed', 'timeout']);
+
+function senderOf({delivery}: Session): string | undefined {
+	// In a room the delivery fields name the room and not the person.
+	const isDirect = (delivery?.chatType ?? 'direct') === 'direct';
+	return isDirect ? delivery?.from?.replace(`${delivery.channel}:`, '') : undefined;
+}
+
+export function observe({before, after}: RowChange, now: number): Observation[] {
+	const row = after ?? before;
+	if (!row) return [];
+	const seen: Observation[] = [];
+	const note = (kind: string, summary: string, occurredAt = now, actorId?: string) =>
+		seen.push({kind, summary, occurredAt, actorId, agentId: row.agentId, sessionKey: row.key});
+
+	if (!after) {
+		note('deleted', 'session deleted');
+		return seen;
+	}
+	if (!before) note('created', 'session created', after.sessionStartedAt);
+	else if (wasReset(before, after)) note('reset', 'session reset', after.sessionStartedAt);
+
+	if ((after.lastInteractionAt ?? 0) > (before?.lastInteractionAt ?? 0)) {
+		const sender = senderOf(after);
+		const source = sender ? `from ${after.delivery?.channel ?? ''} ${sender}` : `via ${after.delivery?.channel ?? ''}`;
+		if (after.delivery) note('message', `message ${source}`, after.lastInteractionAt, sender);
+		else note('turn', 'turn started', after.lastInteractionAt);
+	}
+	if (!before) return seen;
+
+	if (after.pinnedAt && !before.pinnedAt) note('pinned', 'session pinned', after.pinnedAt);
+	if (before.pinnedAt && !after.pinnedAt) note('unpinned', 'session unpinned');
+	if (after.archivedAt && !before.archivedAt) {
+		note('archived', after.archiveReason ? `archived: ${after.archiveReason}` : 'session archived', after.archivedAt);
+	}
+	if (before.archivedAt && !after.archivedAt) note('restored', 'session restored from the archive');
+	if ((after.compactionCount ?? 0) > (before.compactionCount ?? 0)) note('compacted', 'session compacted');
+	if (after.status !== before.status && failedStatuses.has(after.status ?? '')) {
+		note('turn_failed', `turn ended: ${after.status ?? ''}`, after.endedAt);
+	}
+	return seen;
+}

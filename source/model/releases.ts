@@ -1,0 +1,166 @@
+import {gibibyte} from './units.js';
+
+/** Everything that differs between OpenClaw releases. */
+export type Rules = {
+	/** The release this row describes. It holds until the next row. */
+	readonly version: string;
+	readonly store: 'json' | 'sqlite';
+	readonly agentSchema: number | undefined;
+	readonly signalLog: boolean;
+	readonly cursorStorePath: boolean;
+
+	/** The keys allowed at the config's root. Unset where they were not checked against that very release. */
+	readonly rootKeys: readonly string[] | undefined;
+	/** False for a release outside the table, whose config may hold keys that clawloupe has never met. */
+	readonly knowsSessionKeys: boolean;
+	readonly extraSessionKeys: readonly string[];
+	readonly extraMaintenanceKeys: readonly string[];
+	/** Accepts `dm`, `session.idleMinutes`, zero durations and bare `env` variables; lacks `none` and `false` limits. */
+	readonly oldSpellings: boolean;
+	readonly roster: 'list' | 'entries';
+	/** Start-up marks a roster of several agents as `explicit`, and `systemAgent` owns unbound messages. */
+	readonly systemAgentOwns: boolean;
+	readonly remembersAcrossConversations: boolean;
+
+	readonly defaultResetMode: 'daily' | 'none';
+	readonly resetKeepsSessionId: boolean;
+	/** `modelSelectionLocked` keeps a session fresh, and `updatedAt: 0` is a pending reset. */
+	readonly resetMarkers: boolean;
+	readonly claudeCliIdOwns: boolean;
+	readonly exactPreviousBoundary: boolean;
+
+	readonly defaultMaxEntries: number;
+	readonly defaultDiskBudget: number | undefined;
+	/** Main, archived, model-locked and recent rows are protected, probes are synthetic, and dashboards age out. */
+	readonly protectsPrimary: boolean;
+	readonly pinProtects: 'never' | 'any' | 'roots' | 'roots-and-children-of-main';
+	/** DM keys, external delivery and running rows are protected, in the dashboard pass too. */
+	readonly protectsConversations: boolean;
+	/** The cap archives durable rows, orders by activity and leaves archived rows uncounted. */
+	readonly capArchives: boolean;
+	readonly ageArchives: boolean;
+	readonly maintenanceTimer: boolean;
+	readonly coldStorage: boolean;
+
+	readonly resetTakesSessionId: boolean;
+	readonly patchTakesGuards: boolean;
+	readonly pinsSubagents: boolean;
+	readonly storeFlagTakesAgent: boolean;
+};
+
+const words = (text: string) => text.split(/\s+/);
+
+const commonRootKeys = words(`$schema accessGroups acp agents approvals auth bindings broadcast browser channels
+	commands cron diagnostics discovery env gateway hooks logging mcp memory messages meta models nodeHost plugins
+	proxy secrets security session skills surfaces talk tools transcripts ui update wizard`);
+const sqliteRootKeys = [...commonRootKeys, ...words('attachments cloudWorkers desktop telemetry tts')];
+
+const first: Rules = {
+	version: '2026.7.35',
+	store: 'json',
+	agentSchema: undefined,
+	signalLog: false,
+	cursorStorePath: false,
+	rootKeys: [
+		...commonRootKeys,
+		...words('audio audit canvasHost cli commitments crestodian marketplaces media tui web'),
+	],
+	knowsSessionKeys: true,
+	extraSessionKeys: words('idleMinutes typingMode typingIntervalSeconds writeLock agentToAgent'),
+	extraMaintenanceKeys: words('pruneDays rotateBytes'),
+	oldSpellings: true,
+	roster: 'list',
+	systemAgentOwns: false,
+	remembersAcrossConversations: false,
+	defaultResetMode: 'daily',
+	resetKeepsSessionId: false,
+	resetMarkers: false,
+	claudeCliIdOwns: true,
+	exactPreviousBoundary: false,
+	defaultMaxEntries: 500,
+	defaultDiskBudget: undefined,
+	protectsPrimary: false,
+	pinProtects: 'never',
+	protectsConversations: false,
+	capArchives: false,
+	ageArchives: false,
+	maintenanceTimer: false,
+	coldStorage: false,
+	resetTakesSessionId: false,
+	patchTakesGuards: false,
+	pinsSubagents: true,
+	storeFlagTakesAgent: false,
+};
+
+/** Each row says what changed since the one above. Supporting a release is a new row. */
+const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
+	{
+		version: '2026.8.1',
+		store: 'sqlite',
+		agentSchema: 19,
+		signalLog: true,
+		rootKeys: sqliteRootKeys,
+		extraSessionKeys: words('groupScope sharing'),
+		extraMaintenanceKeys: words('archiveDashboardAfter preserveRecent'),
+		oldSpellings: false,
+		roster: 'entries',
+		remembersAcrossConversations: true,
+		defaultResetMode: 'none',
+		resetKeepsSessionId: true,
+		resetMarkers: true,
+		defaultDiskBudget: 10 * gibibyte,
+		protectsPrimary: true,
+		pinProtects: 'any',
+		patchTakesGuards: true,
+		storeFlagTakesAgent: true,
+	},
+	{
+		// The two keys arrived somewhere between here and 2026.9.6. Accepting them early raises no false alarm.
+		version: '2026.8.2',
+		rootKeys: undefined,
+		extraSessionKeys: words('groupScope sharing notifyOnCreate'),
+		extraMaintenanceKeys: words('archiveDashboardAfter preserveRecent coldStorage'),
+	},
+	{version: '2026.9.2', capArchives: true},
+	{version: '2026.9.3', defaultMaxEntries: 5000, ageArchives: true, pinProtects: 'roots', protectsConversations: true},
+	{
+		version: '2026.9.5',
+		agentSchema: 21,
+		pinProtects: 'roots-and-children-of-main',
+		maintenanceTimer: true,
+		coldStorage: true,
+	},
+	{
+		version: '2026.9.6',
+		agentSchema: 23,
+		cursorStorePath: true,
+		rootKeys: [...sqliteRootKeys, ...words('worktreeAcceleration worktreeRoot')],
+		systemAgentOwns: true,
+		claudeCliIdOwns: false,
+		exactPreviousBoundary: true,
+		resetTakesSessionId: true,
+		pinsSubagents: false,
+	},
+];
+
+export const releaseTable: readonly Rules[] = changes.reduce<Rules[]>(
+	(rows, change) => [...rows, {...(rows.at(-1) ?? first), ...change}],
+	[first],
+);
+
+export const oldestRules = first;
+export const newestRules = releaseTable.at(-1) ?? first;
+
+export const isVersion = (text: string): boolean => /^\d{4}\.\d+\.\d+([-+.][\w.-]+)?$/.test(text);
+
+export function compareVersions(left: string, right: string): number {
+	const [a = [], b = []] = [left, right].map(version => version.split(/\D/, 3).map(Number));
+	return [0, 1, 2].map(part => (a[part] ?? 0) - (b[part] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** The rules of a release. One outside the table gets the nearest row, and no verdict on config keys it may have added. */
+export function rulesFor(version: string): Rules {
+	const row = releaseTable.findLast(rules => compareVersions(rules.version, version) <= 0) ?? first;
+	const outside = compareVersions(version, first.version) < 0 || compareVersions(version, newestRules.version) > 0;
+	return outside ? {...row, rootKeys: undefined, knowsSessionKeys: false} : row;
+}

@@ -1,0 +1,113 @@
+import {accountSlug, agentSlug} from '../keys.js';
+import type {Rules} from '../releases.js';
+import type {Binding, Settings} from '../settings.js';
+import {fold} from '../values.js';
+import {configuredChannels} from './accounts.js';
+import type {Message, Peer} from './message.js';
+import type {DefaultOwner} from './roster.js';
+
+/** From the most specific to the least. The first tier that holds a match wins. */
+export const tiers = [
+	'binding.peer',
+	'binding.peer.parent',
+	'binding.peer.wildcard',
+	'binding.guild+roles',
+	'binding.guild',
+	'binding.team',
+	'binding.account',
+	'binding.channel',
+] as const;
+
+export type Tier = (typeof tiers)[number];
+export type Mismatch = 'acp' | 'channel' | 'account' | 'blank-peer' | 'peer' | 'guild' | 'team' | 'roles';
+
+/** A binding with its conditions normalised for matching. */
+export type BindingRule = {
+	/** Its place in `bindings`. One that the loader adds for the default agent has none. */
+	readonly index?: number;
+	readonly binding: Binding;
+	readonly agentId: string;
+	readonly channel: string;
+	readonly accountId: string;
+	readonly peer?: Peer;
+	readonly guildId?: string;
+	readonly teamId?: string;
+	readonly roles?: readonly string[];
+};
+
+export type Consideration = {readonly rule: BindingRule} & (
+	| {readonly outcome: 'won' | 'outranked' | 'later'; readonly tier: Tier}
+	| {readonly outcome: 'mismatch'; readonly mismatch: Mismatch}
+);
+
+function toRule(binding: Binding, index?: number): BindingRule {
+	const {channel, accountId, peer, guildId, teamId, roles} = binding.match;
+	return {
+		index,
+		binding,
+		agentId: agentSlug(binding.agentId),
+		channel: fold(channel),
+		accountId: accountId?.trim() === '*' ? '*' : accountSlug(accountId),
+		peer: peer && {kind: peer.kind === 'dm' ? 'direct' : peer.kind, id: peer.id.trim()},
+		guildId: guildId?.trim() || undefined,
+		teamId: teamId?.trim() || undefined,
+		roles: roles?.length ? roles : undefined,
+	};
+}
+
+const isCatchAll = (rule: BindingRule) =>
+	rule.binding.type !== 'acp' && rule.accountId === '*' && !rule.peer && !rule.guildId && !rule.teamId && !rule.roles;
+
+export function bindingRules(settings: Settings, owner: DefaultOwner, rules: Rules): BindingRule[] {
+	const written = (settings.bindings ?? []).map((binding, index) => toRule(binding, index));
+	const {agentId} = owner;
+	if (rules.roster === 'list' || owner.because !== 'marked-default' || !agentId) return written;
+	const implicit = configuredChannels(settings)
+		.filter(channel => !written.some(rule => rule.channel === channel && isCatchAll(rule)))
+		.map(channel => toRule({agentId, match: {channel, accountId: '*'}}));
+	return [...written, ...implicit];
+}
+
+/** `group` and `channel` match each other. */
+export const sameKind = (left: Peer, right: Peer): boolean => (left.kind === 'direct') === (right.kind === 'direct');
+
+function peerTier(wanted: Peer, {peer, parentPeer}: Message): Tier | undefined {
+	const is = (actual: Peer | undefined) => actual && sameKind(wanted, actual) && actual.id.trim() === wanted.id;
+	if (wanted.id === '*') return sameKind(wanted, peer) && peer.id.trim() ? 'binding.peer.wildcard' : undefined;
+	if (is(peer)) return 'binding.peer';
+	return is(parentPeer) ? 'binding.peer.parent' : undefined;
+}
+
+function tierOf(rule: BindingRule, message: Message): Tier | undefined {
+	if (rule.peer) return peerTier(rule.peer, message);
+	if (rule.guildId) return rule.roles ? 'binding.guild+roles' : 'binding.guild';
+	if (rule.teamId) return 'binding.team';
+	return rule.accountId === '*' ? 'binding.channel' : 'binding.account';
+}
+
+function consider(rule: BindingRule, message: Message): Consideration {
+	const miss = (mismatch: Mismatch): Consideration => ({rule, outcome: 'mismatch', mismatch});
+	if (rule.binding.type === 'acp') return miss('acp');
+	if (!rule.channel || rule.channel !== message.channel) return miss('channel');
+	if (rule.accountId !== '*' && rule.accountId !== message.accountId) return miss('account');
+	if (rule.peer?.id === '') return miss('blank-peer');
+	const tier = tierOf(rule, message);
+	if (!tier) return miss('peer');
+	if (rule.guildId && rule.guildId !== message.guildId?.trim()) return miss('guild');
+	if (rule.teamId && rule.teamId !== message.teamId?.trim()) return miss('team');
+	if (rule.roles && !rule.roles.some(role => message.memberRoleIds?.includes(role))) return miss('roles');
+	return {rule, outcome: 'won', tier};
+}
+
+/** Every binding with why it won or lost, for a message whose channel and account are normalised. */
+export function considerBindings(rules: readonly BindingRule[], message: Message): Consideration[] {
+	const considered = rules.map(rule => consider(rule, message));
+	const rank = (item: Consideration) => (item.outcome === 'mismatch' ? Infinity : tiers.indexOf(item.tier));
+	const best = considered.reduce((lowest, item) => Math.min(lowest, rank(item)), Infinity);
+	const winner = considered.find(item => rank(item) === best);
+	return considered.map(item =>
+		item === winner || item.outcome === 'mismatch'
+			? item
+			: {...item, outcome: rank(item) === best ? 'later' : 'outranked'},
+	);
+}

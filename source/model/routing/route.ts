@@ -1,0 +1,104 @@
+import {accountSlug, mainKeyOf, normalizeKey} from '../keys.js';
+import type {Rules} from '../releases.js';
+import type {ConfigPath, DmScope, GroupScope, Settings} from '../settings.js';
+import {fold} from '../values.js';
+import {bindingRules, considerBindings, type BindingRule, type Consideration, type Tier} from './bindings.js';
+import {linkFinder, type IdentityLink, type LinkFinder} from './identity.js';
+import type {Message} from './message.js';
+import {defaultOwner, type DefaultOwner} from './roster.js';
+
+/** A config prepared for routing many messages. */
+export type Router = {
+	readonly settings: Settings;
+	readonly rules: Rules;
+	readonly owner: DefaultOwner;
+	readonly bindings: readonly BindingRule[];
+	readonly findLink: LinkFinder;
+};
+
+export type Scope = {readonly source?: ConfigPath} & (
+	{readonly setting: 'dmScope'; readonly value: DmScope} | {readonly setting: 'groupScope'; readonly value: GroupScope}
+);
+
+export type Choice = {
+	readonly message: Message & {readonly accountId: string};
+	readonly considered: readonly Consideration[];
+	readonly winner?: BindingRule;
+	readonly matchedBy: Tier | 'default';
+	/** Unset when no agent owns the message. */
+	readonly agentId?: string;
+};
+
+export type Route = Choice & {
+	readonly scope: Scope;
+	readonly link?: IdentityLink;
+	/** The key before a thread suffix and before `scope: "global"`. */
+	readonly baseKey?: string;
+	readonly sessionKey?: string;
+};
+
+export function createRouter(settings: Settings, rules: Rules): Router {
+	const owner = defaultOwner(settings, rules);
+	const bindings = bindingRules(settings, owner, rules);
+	return {settings, rules, owner, bindings, findLink: linkFinder(settings.session?.identityLinks)};
+}
+
+export function chooseAgent(router: Router, inbound: Message): Choice {
+	const message = {...inbound, channel: fold(inbound.channel), accountId: accountSlug(inbound.accountId)};
+	const considered = considerBindings(router.bindings, message);
+	const won = considered.find(item => item.outcome === 'won');
+	return won?.outcome === 'won'
+		? {message, considered, winner: won.rule, matchedBy: won.tier, agentId: won.rule.agentId}
+		: {message, considered, matchedBy: 'default', agentId: router.owner.agentId};
+}
+
+export function scopeFor({settings}: Router, {message, winner}: Choice): Scope {
+	const setting = message.peer.kind === 'direct' ? 'dmScope' : 'groupScope';
+	const bound = winner?.binding.session;
+	const block = bound?.[setting] ? bound : settings.session;
+	const place = block === bound ? ['bindings', String(winner?.index), 'session'] : ['session'];
+	const source = block?.[setting] && [...place, setting];
+	return setting === 'dmScope'
+		? {setting, value: block?.dmScope ?? 'main', source}
+		: {setting, value: block?.groupScope ?? 'per-group', source};
+}
+
+function keyRest({channel, accountId, peer}: Choice['message'], scope: Scope, link?: IdentityLink): string {
+	const place = channel || 'unknown';
+	const id = (link?.name ?? peer.id).trim() || 'unknown';
+	return {
+		main: 'main',
+		'per-group': `${place}:${peer.kind}:${id}`,
+		'per-peer': `direct:${id}`,
+		'per-channel-peer': `${place}:direct:${id}`,
+		'per-account-channel-peer': `${place}:${accountId}:direct:${id}`,
+	}[scope.value];
+}
+
+/** The key as stored: with the thread suffix, or as `global` where that scope swaps a bare main key. */
+export function storedKey({settings}: Router, baseKey: string, threadId?: string): string {
+	if (threadId?.trim()) return normalizeKey(`${baseKey}:thread:${threadId.trim()}`);
+	return settings.session?.scope === 'global' && /^agent:[^:]+:main$/.test(baseKey) ? 'global' : baseKey;
+}
+
+export function buildRoute(router: Router, choice: Choice, scope = scopeFor(router, choice)): Route {
+	const {message, agentId} = choice;
+	if (!agentId) return {...choice, scope};
+	const isolatesPeers = scope.setting === 'dmScope' && scope.value !== 'main';
+	const link = isolatesPeers ? router.findLink(message.channel, message.peer.id) : undefined;
+	const baseKey = normalizeKey(`agent:${agentId}:${keyRest(message, scope, link)}`);
+	return {...choice, scope, link, baseKey, sessionKey: storedKey(router, baseKey, message.threadId)};
+}
+
+/** The gateway's own routing, before any channel plugin has its say. */
+export const routeCore = (router: Router, message: Message): Route => buildRoute(router, chooseAgent(router, message));
+
+/** The main session that starts watching a room when a human writes in it. `dmScope` plays no part. */
+export function ambientWatcher({rules}: Router, {agentId, scope}: Route): string | undefined {
+	return rules.signalLog && agentId && scope.value === 'per-group' ? mainKeyOf(agentId) : undefined;
+}
+
+/** The session of a cron job or a webhook. Neither passes through the bindings. */
+export function automationKey(kind: 'cron' | 'hook', agentId: string, id: string): string {
+	return normalizeKey(`agent:${agentId}:${kind}:${id.trim().replace(new RegExp(`^${kind}:`, 'i'), '')}`);
+}

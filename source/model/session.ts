@@ -1,0 +1,185 @@
+import {hasRoomMarker, isMainKey, isRoomType, parseAgentKey} from './keys.js';
+import {asId, asNumber, asRecord, asText, fold, isRecord, type Json} from './values.js';
+
+/** Where replies go. It describes the latest sender only. */
+export type Delivery = {
+	readonly channel: string;
+	readonly accountId?: string;
+	readonly to?: string;
+	readonly from?: string;
+	readonly threadId?: string;
+	readonly chatType?: string;
+	readonly name?: string;
+};
+
+/** The fields of a stored row that clawloupe uses. None of them holds message text. */
+export type Session = {
+	/** Unique across agents, which a key such as `global` is not. */
+	readonly id: string;
+	readonly agentId: string;
+	readonly key: string;
+	readonly sessionId?: string;
+	readonly sessionStartedAt?: number;
+	readonly lastInteractionAt?: number;
+	readonly updatedAt?: number;
+	readonly lastActivityAt?: number;
+	readonly createdAt?: number;
+	readonly endedAt?: number;
+	readonly pinnedAt?: number;
+	readonly archivedAt?: number;
+	readonly archiveReason?: string;
+	readonly lifecycleRevision?: string;
+	readonly status?: string;
+	/** The operator's label, or a room's subject. A DM's `displayName` can be its first message, so it is never read. */
+	readonly label?: string;
+	readonly chatType?: string;
+	readonly delivery?: Delivery;
+	readonly originChatType?: string;
+	readonly deliversExternally: boolean;
+	readonly spawnedBy?: string;
+	readonly parentSessionKey?: string;
+	readonly fromHook: boolean;
+	readonly goalStatus?: string;
+	readonly compactionCount?: number;
+	readonly totalTokens?: number;
+	readonly contextTokens?: number;
+	readonly model?: string;
+	readonly sendPolicy?: string;
+	readonly modelSelectionLocked: boolean;
+	readonly initializationPending: boolean;
+	/** How a CLI provider owns the conversation, if one does. */
+	readonly cliOwnership?: 'binding' | 'claudeCliSessionId';
+	readonly sessionFile?: string;
+	/** Earlier transcripts that the row still refers to. */
+	readonly formerSessionIds?: readonly string[];
+	/** Fields of the wrong type, which were read as missing. */
+	readonly malformed?: readonly string[];
+};
+
+export const sessionIdentity = (agentId: string, key: string): string => `${agentId} ${key}`;
+
+const timeFields = ['sessionStartedAt', 'lastInteractionAt', 'updatedAt', 'pinnedAt', 'archivedAt'];
+const textFields = ['sessionId', 'label', 'status', 'chatType', 'spawnedBy', 'parentSessionKey'];
+
+function malformedFields(entry: Json): string[] | undefined {
+	const wrong = (type: string) => (field: string) => entry[field] != null && typeof entry[field] !== type;
+	const fields = [...timeFields.filter(wrong('number')), ...textFields.filter(wrong('string'))];
+	return fields.length > 0 ? fields : undefined;
+}
+
+function deliveryOf(entry: Json, origin: Json): Delivery | undefined {
+	const {delivery} = entry;
+	if (isRecord(delivery) && delivery.kind !== 'external') return undefined;
+	const context = asRecord(isRecord(delivery) ? delivery.context : entry.deliveryContext);
+	const channel = asText(entry.lastChannel ?? context.channel ?? entry.channel ?? origin.provider);
+	if (!channel) return undefined;
+	return {
+		channel: fold(channel),
+		accountId: asText(context.accountId ?? entry.lastAccountId ?? origin.accountId),
+		to: asId(context.to ?? entry.lastTo ?? origin.to),
+		from: asId(origin.from),
+		threadId: asId(context.threadId ?? entry.lastThreadId ?? origin.threadId),
+		chatType: asText(origin.chatType),
+		name: asText(origin.label)?.replace(/ id:\S+( topic:\S+)?$/, ''),
+	};
+}
+
+function cliOwnershipOf(entry: Json): Session['cliOwnership'] {
+	// A provider with no model beside it does not survive in the store.
+	const provider = fold(asText(entry.providerOverride ?? (entry.model ? entry.modelProvider : undefined)));
+	if (!provider) return undefined;
+	const bound = asRecord(asRecord(entry.cliSessionBindings)[provider]).sessionId;
+	if (fold(asText(bound)) || fold(asText(asRecord(entry.cliSessionIds)[provider]))) return 'binding';
+	return provider === 'claude-cli' && fold(asText(entry.claudeCliSessionId)) ? 'claudeCliSessionId' : undefined;
+}
+
+function formerIdsOf({previousSessionId, usageFamilySessionIds}: Json): string[] | undefined {
+	if (!previousSessionId && !usageFamilySessionIds) return undefined;
+	return [previousSessionId, usageFamilySessionIds].flat().filter(id => typeof id === 'string');
+}
+
+/** Reads a stored entry of any release. */
+export function toSession(agentId: string, key: string, entry: Json): Session {
+	const origin = asRecord(isRecord(entry.delivery) ? entry.delivery.origin : entry.origin);
+	const chatType = asText(entry.chatType);
+	return {
+		id: sessionIdentity(agentId, key),
+		agentId,
+		key,
+		sessionId: asText(entry.sessionId),
+		sessionStartedAt: asNumber(entry.sessionStartedAt),
+		lastInteractionAt: asNumber(entry.lastInteractionAt),
+		updatedAt: asNumber(entry.updatedAt),
+		lastActivityAt: asNumber(entry.lastActivityAt),
+		createdAt: asNumber(entry.createdAt),
+		endedAt: asNumber(entry.endedAt),
+		pinnedAt: asNumber(entry.pinnedAt),
+		archivedAt: asNumber(entry.archivedAt),
+		archiveReason: asText(entry.archiveReason),
+		lifecycleRevision: asText(entry.lifecycleRevision),
+		status: asText(entry.status),
+		label: asText(entry.label) ?? (isRoomType(chatType) ? asText(entry.subject) : undefined),
+		chatType,
+		delivery: deliveryOf(entry, origin),
+		originChatType: asText(origin.chatType),
+		deliversExternally: asRecord(entry.delivery).kind === 'external',
+		spawnedBy: asText(entry.spawnedBy),
+		parentSessionKey: asText(entry.parentSessionKey),
+		fromHook: entry.hookExternalContentSource !== undefined,
+		goalStatus: isRecord(entry.goal) ? (asText(entry.goal.status) ?? 'set') : undefined,
+		compactionCount: asNumber(entry.compactionCount),
+		totalTokens: asNumber(entry.totalTokens),
+		contextTokens: asNumber(entry.contextTokens),
+		model: asText(entry.model),
+		sendPolicy: asText(entry.sendPolicy),
+		modelSelectionLocked: entry.modelSelectionLocked === true,
+		initializationPending: entry.initializationPending === true,
+		cliOwnership: cliOwnershipOf(entry),
+		sessionFile: asText(entry.sessionFile),
+		formerSessionIds: formerIdsOf(entry),
+		malformed: malformedFields(entry),
+	};
+}
+
+export const isRoom = (session: Session): boolean => isRoomType(session.chatType) || hasRoomMarker(session.key);
+
+/** The kind that `openclaw sessions` shows. */
+export function officialKind(session: Session): string {
+	if (session.key === 'global' || session.key === 'unknown') return session.key;
+	if (parseAgentKey(session.key)?.rest.startsWith('cron:')) return 'cron';
+	if (session.spawnedBy) return 'spawn-child';
+	return isRoom(session) ? 'group' : 'direct';
+}
+
+export type Role = 'main' | 'direct' | 'group' | 'child' | 'cron' | 'hook' | 'dashboard' | 'heartbeat' | 'other';
+
+/** What the session is for. Finer than the official kind, which calls hooks and dashboards `direct`. */
+export function roleOf(session: Session): Role {
+	const rest = parseAgentKey(session.key)?.rest ?? '';
+	if (isMainKey(session.key)) return 'main';
+	if (session.fromHook || rest.startsWith('hook:')) return 'hook';
+	if (rest.startsWith('cron:')) return 'cron';
+	if (session.spawnedBy || rest.startsWith('subagent:')) return 'child';
+	if (rest === 'heartbeat' || rest.endsWith(':heartbeat')) return 'heartbeat';
+	if (rest.startsWith('dashboard:')) return 'dashboard';
+	if (isRoom(session)) return 'group';
+	return session.delivery || /(^|:)(direct|dm):/.test(rest) ? 'direct' : 'other';
+}
+
+export const parentOf = (session: Session | undefined): string | undefined =>
+	session?.spawnedBy ?? session?.parentSessionKey;
+
+export const activityOf = (session: Session): number =>
+	Math.max(
+		session.updatedAt ?? 0,
+		session.lastInteractionAt ?? 0,
+		session.lastActivityAt ?? 0,
+		session.sessionStartedAt ?? 0,
+	);
+
+/** Whether the context was started afresh between two readings of a row. Later releases keep the session id. */
+export function wasReset(before: Session, after: Session): boolean {
+	const moved = (field: 'sessionStartedAt' | 'lifecycleRevision') =>
+		before[field] !== undefined && before[field] !== after[field];
+	return before.sessionId !== after.sessionId || moved('sessionStartedAt') || moved('lifecycleRevision');
+}

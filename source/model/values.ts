@@ -1,0 +1,42 @@
+export type Json = Record<string, unknown>;
+
+export const isRecord = (value: unknown): value is Json =>
+	typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const asRecord = (value: unknown): Json => (isRecord(value) ? value : {});
+
+export const asList = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+
+export const asText = (value: unknown): string | undefined =>
+	typeof value === 'string' && value !== '' ? value : undefined;
+
+export const asNumber = (value: unknown): number | undefined =>
+	typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+
+/** Channels store the same id as a number in one place and as text in another. */
+export const asId = (value: unknown): string | undefined => asText(value) ?? asNumber(value)?.toString();
+
+/** A property the object itself has, so that a name such as `constructor` finds nothing. */
+export const own = <T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined =>
+	record && Object.hasOwn(record, key) ? record[key] : undefined;
+
+export const fold = (text: string | undefined): string => (text ?? '').trim().toLowerCase();
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+	const group = groups.get(key);
+	if (group) group.push(value);
+	else groups.set(key, [value]);
+}
+
+export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
+	const groups = new Map<K, V[]>();
+	for (const item of items) addTo(groups, keyOf(item), item);
+	return groups;
+}
+
+export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
+
+export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
+	`${amount} ${amount === 1 ? noun : plural}`;
