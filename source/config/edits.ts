@@ -2,6 +2,7 @@ import {isDeepStrictEqual} from 'node:util';
 import JSON5 from 'json5';
 import {usageError} from '../model/failure.js';
 import type {ConfigPath} from '../model/settings.js';
+import {escapeInvisible} from '../model/quoting.js';
 import {asRecord, isRecord, own, unique, type Json} from '../model/values.js';
 import {deepestNesting} from './includes.js';
 
@@ -69,14 +70,6 @@ export function parseAssignment(assignment: string): Edit {
 }
 
 export const dotted = (path: ConfigPath): string => path.join('.');
-
-const escapeInvisible = (text: string) =>
-	text.replaceAll(/[\p{Cf}\u007F-\u009F]/gu, character =>
-		character
-			.split('')
-			.map(unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-			.join(''),
-	);
 
 /** The edits as JSON5 to merge into `openclaw.json`. A list replaces the old one; a removal is a comment. */
 export function fragmentOf(edits: readonly Edit[]): string {

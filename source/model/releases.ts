@@ -21,6 +21,8 @@ export type Rules = {
 	/** Start-up marks a roster of several agents as `explicit`, and `systemAgent` owns unbound messages. */
 	readonly systemAgentOwns: boolean;
 	readonly remembersAcrossConversations: boolean;
+	/** Which other sessions the agent's session tools can read, unless the config says. */
+	readonly defaultToolVisibility: 'tree' | 'all';
 
 	readonly defaultResetMode: 'daily' | 'none';
 	readonly resetKeepsSessionId: boolean;
@@ -72,6 +74,7 @@ const first: Rules = {
 	roster: 'list',
 	systemAgentOwns: false,
 	remembersAcrossConversations: false,
+	defaultToolVisibility: 'tree',
 	defaultResetMode: 'daily',
 	resetKeepsSessionId: false,
 	resetMarkers: false,
@@ -136,6 +139,7 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		cursorStorePath: true,
 		rootKeys: [...sqliteRootKeys, ...words('worktreeAcceleration worktreeRoot')],
 		systemAgentOwns: true,
+		defaultToolVisibility: 'all',
 		claudeCliIdOwns: false,
 		exactPreviousBoundary: true,
 		resetTakesSessionId: true,

@@ -24,6 +24,7 @@ export type Session = {
 	readonly updatedAt?: number;
 	readonly lastActivityAt?: number;
 	readonly createdAt?: number;
+	readonly runStartedAt?: number;
 	readonly endedAt?: number;
 	readonly pinnedAt?: number;
 	readonly archivedAt?: number;
@@ -80,7 +81,7 @@ function deliveryOf(entry: Json, origin: Json): Delivery | undefined {
 		from: asId(origin.from),
 		threadId: asId(context.threadId ?? entry.lastThreadId ?? origin.threadId),
 		chatType: asText(origin.chatType),
-		name: asText(origin.label)?.replace(/ id:\S+( topic:\S+)?$/, ''),
+		name: asText(origin.label)?.replace(/( \(@\w+\))? id:\S+( topic:\S+)?$/, ''),
 	};
 }
 
@@ -112,6 +113,7 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 		updatedAt: asNumber(entry.updatedAt),
 		lastActivityAt: asNumber(entry.lastActivityAt),
 		createdAt: asNumber(entry.createdAt),
+		runStartedAt: asNumber(entry.startedAt),
 		endedAt: asNumber(entry.endedAt),
 		pinnedAt: asNumber(entry.pinnedAt),
 		archivedAt: asNumber(entry.archivedAt),

@@ -40,3 +40,12 @@ export const clamp = (value: number, low: number, high: number): number => Math.
 
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
 	`${amount} ${amount === 1 ? noun : plural}`;
+
+/** A stored JSON object. Anything else, broken JSON included, reads as an empty one. */
+export function parseRecord(json: string | null | undefined): Json {
+	try {
+		return json ? asRecord(JSON.parse(json)) : {};
+	} catch {
+		return {};
+	}
+}

@@ -92,8 +92,10 @@ function ageDue({session, key, protection}: PlannedRow, {rules, limits}: Cleanup
 }
 
 /** Whether the row counts towards `maxEntries` once its planned action is done. */
-export const countsTowardsCap = ({session, action}: PlannedRow, {capArchives}: Rules): boolean =>
-	action !== 'delete' && !(capArchives && (action === 'archive' || session.archivedAt !== undefined));
+export const countsTowardsCap = (
+	{session, action}: Pick<PlannedRow, 'session' | 'action'>,
+	{capArchives}: Rules,
+): boolean => action !== 'delete' && !(capArchives && (action === 'archive' || session.archivedAt !== undefined));
 
 function oldestFirst(rows: readonly PlannedRow[], rules: Rules): PlannedRow[] {
 	const age = ({session}: PlannedRow) => (rules.capArchives ? activityOf(session) : (session.updatedAt ?? -Infinity));

@@ -111,3 +111,11 @@ export function considerBindings(rules: readonly BindingRule[], message: Message
 			: {...item, outcome: rank(item) === best ? 'later' : 'outranked'},
 	);
 }
+
+/** Whether the first binding, written earlier, wins every message that the second one fits. */
+export function alwaysBeats(first: BindingRule, second: BindingRule): boolean {
+	const sample: Message = {...second, peer: second.peer ?? {kind: 'direct', id: ''}, memberRoleIds: second.roles};
+	const [mine, theirs] = [consider(first, sample), consider(second, sample)];
+	if (mine.outcome === 'mismatch' || theirs.outcome === 'mismatch' || mine.tier !== theirs.tier) return false;
+	return !first.roles || (second.roles ?? []).every(role => first.roles?.includes(role));
+}

@@ -1,0 +1,39 @@
+import {readdirSync, realpathSync, statSync, type Stats} from 'node:fs';
+import path from 'node:path';
+import {codeOf} from '../model/failure.js';
+
+const isAbsence = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+
+/** Runs a file operation, with `undefined` for a path that is not there. Any other failure is the caller's to report. */
+export function ifPresent<T>(operation: () => T): T | undefined {
+	try {
+		return operation();
+	} catch (error) {
+		if (isAbsence(error)) return undefined;
+		throw error;
+	}
+}
+
+export const statOf = (file: string): Stats | undefined => ifPresent(() => statSync(file, {throwIfNoEntry: false}));
+
+export const namesIn = (folder: string): string[] => (statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : []);
+
+/** Changes whenever the file is written, replaced, removed or given other permissions. */
+export function fingerprintOf(file: string): string {
+	try {
+		const stats = statOf(file);
+		return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'absent';
+	} catch (error) {
+		return codeOf(error) ?? 'unreadable';
+	}
+}
+
+/** The path with links resolved, as far as it exists. */
+export function realPath(file: string): string {
+	try {
+		return realpathSync.native(file);
+	} catch {
+		const parent = path.dirname(file);
+		return parent === file ? file : path.join(realPath(parent), path.basename(file));
+	}
+}

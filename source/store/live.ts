@@ -1,0 +1,128 @@
+import {watch, type FSWatcher} from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {statOf} from './files.js';
+import {StateReader, type ReaderOptions} from './reader.js';
+import {runSliced} from './slices.js';
+import type {Snapshot} from './snapshot.js';
+
+export type Listener = {readonly onSnapshot: (snapshot: Snapshot) => void; readonly onError: (error: unknown) => void};
+
+const lockWait = 10;
+const idleInterval = 1000;
+const busyInterval = 30;
+/** A file event comes before its commit is visible, so polling stays quick for a while after one. */
+const busyFor = 300;
+const loadingInterval = 150;
+
+/** Follows a state directory. File events only wake it; the databases themselves say whether anything changed. */
+export class LiveState {
+	readonly #reader: StateReader;
+	readonly #watchers = new Map<string, FSWatcher>();
+	readonly #stop = new AbortController();
+	#listener?: Listener;
+	#published: Snapshot;
+	#timer?: NodeJS.Timeout;
+	#pollAt = 0;
+	#notBefore = 0;
+	#busyUntil = 0;
+	#isSweeping = false;
+
+	constructor(options: ReaderOptions) {
+		this.#reader = new StateReader(options, lockWait);
+		this.#published = this.#reader.snapshot();
+	}
+
+	get snapshot(): Snapshot {
+		return this.#published;
+	}
+
+	start(listener: Listener): void {
+		this.#listener = listener;
+		this.#schedule(0);
+	}
+
+	/** Looks again soon, for a caller that knows something was written. */
+	wake(): void {
+		const now = performance.now();
+		this.#busyUntil = now + busyFor;
+		const delay = Math.max(1, this.#notBefore - now);
+		if (now + delay < this.#pollAt) this.#schedule(delay);
+	}
+
+	stop(): void {
+		this.#stop.abort();
+		clearTimeout(this.#timer);
+		for (const watcher of this.#watchers.values()) watcher.close();
+		this.#reader.close();
+	}
+
+	#schedule(delay: number): void {
+		if (this.#stop.signal.aborted) return;
+		clearTimeout(this.#timer);
+		this.#pollAt = performance.now() + delay;
+		this.#timer = setTimeout(() => {
+			try {
+				this.#poll();
+			} catch (error) {
+				this.#listener?.onError(error);
+			}
+		}, delay);
+	}
+
+	#poll(): void {
+		const start = performance.now();
+		this.#reader.poll();
+		this.#watchFolders();
+		this.#publish();
+		if (this.#reader.needsSweep && !this.#isSweeping) this.#sweep().catch(this.#listener?.onError);
+		const now = performance.now();
+		// Under a burst, resting as long as the work took leaves room for keys.
+		const rest = Math.max(busyInterval, now - start);
+		this.#notBefore = now + rest;
+		this.#schedule(now < this.#busyUntil ? rest : idleInterval);
+	}
+
+	async #sweep(): Promise<void> {
+		this.#isSweeping = true;
+		const {signal} = this.#stop;
+		while (this.#reader.needsSweep && !signal.aborted) {
+			const isLoading = !this.#published.complete;
+			const progress = setInterval(() => this.#publish(), loadingInterval);
+			const sweep = await runSliced(this.#reader.sweep(), signal).finally(() => clearInterval(progress));
+			if (!sweep) return;
+			this.#publish();
+			if (!isLoading) await sleep(3 * sweep.cost, undefined, {ref: false});
+		}
+		this.#isSweeping = false;
+	}
+
+	#publish(): void {
+		const snapshot = this.#reader.snapshot();
+		if (snapshot === this.#published) return;
+		this.#published = snapshot;
+		this.#listener?.onSnapshot(snapshot);
+	}
+
+	/** Watchers are kept by inode, because one does not follow a folder that is replaced. */
+	#watchFolders(): void {
+		const wanted = new Set<string>();
+		for (const folder of this.#reader.folders) {
+			try {
+				const stats = statOf(folder);
+				if (!stats) continue;
+				const name = `${stats.ino} ${stats.birthtimeMs} ${folder}`;
+				wanted.add(name);
+				if (!this.#watchers.has(name))
+					this.#watchers.set(
+						name,
+						watch(folder, () => this.wake()).on('error', () => this.wake()),
+					);
+			} catch {
+				// The idle poll still covers a folder that cannot be watched.
+			}
+		}
+		for (const [name, watcher] of this.#watchers) {
+			if (!wanted.has(name) && this.#watchers.delete(name)) watcher.close();
+		}
+	}
+}

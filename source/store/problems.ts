@@ -1,0 +1,40 @@
+import {codeOf, Failure, messageOf} from '../model/failure.js';
+
+/** Something that could not be read. The rest of the directory is still shown. */
+export type Problem = {
+	readonly code: 'store-unreadable' | 'row-unreadable';
+	readonly agentId?: string;
+	readonly path: string;
+	readonly message: string;
+};
+
+const asOwner = 'Run clawloupe as the user that runs the gateway.';
+
+const causes: ReadonlyArray<readonly [code: RegExp, cause: string]> = [
+	[/^SQLITE_NOTADB/, 'it is not a SQLite database. Restore it from a backup, or run "openclaw doctor".'],
+	[
+		/^SQLITE_(CORRUPT|IOERR_SHORT_READ)/,
+		'the database is truncated or corrupt. Restore it from a backup, or run "openclaw doctor".',
+	],
+	[/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, 'another process has the database locked. Try again when it is done.'],
+	[/^(SQLITE_(CANTOPEN|READONLY|PERM)|EACCES|EPERM)/, `permission denied. ${asOwner}`],
+];
+
+/** The cause of a read error, with the next step. */
+export function causeOf(error: unknown): string {
+	const message = messageOf(error);
+	if (/^no such (table|column)/.test(message)) {
+		return `its schema is not one that clawloupe knows (${message}). If OpenClaw is newer, update clawloupe.`;
+	}
+	return causes.find(([code]) => code.test(codeOf(error) ?? ''))?.[1] ?? message;
+}
+
+export const unreadable = (file: string, error: unknown): Failure =>
+	error instanceof Failure ? error : new Failure('store-unreadable', `Cannot read ${file}: ${causeOf(error)}`);
+
+export function storeProblem(file: string, error: unknown, agentId?: string): Problem {
+	const failure = unreadable(file, error);
+	// A failure of another kind, such as a missing binding, is not about this store and stops the program.
+	if (failure.code !== 'store-unreadable') throw failure;
+	return {code: 'store-unreadable', agentId, path: file, message: failure.message};
+}

@@ -1,0 +1,126 @@
+import path from 'node:path';
+import type {Cursor} from '../model/signals/cursor.js';
+import {asNumber, asRecord, asText, parseRecord} from '../model/values.js';
+import {AuditTrail} from './audit.js';
+import type {DatabaseHealth} from './backend.js';
+import {ReadOnlyDatabase} from './database.js';
+import {statOf} from './files.js';
+import {storeProblem, type Problem} from './problems.js';
+import {SignalLog} from './signal-log.js';
+import {healthOf} from './sqlite-store.js';
+
+/** What the shared database says. Only the tables named in this folder are read; its keys and tokens never are. */
+export type SharedFacts = {
+	readonly startedBy?: string;
+	readonly createdBy?: string;
+	readonly lastBootAt?: number;
+	readonly lease?: {readonly expiresAt: number; readonly host?: string};
+	readonly registry: ReadonlyArray<{readonly agentId: string; readonly path: string}>;
+	readonly log?: SignalLog;
+	readonly latestSequence: number;
+	readonly cursors: readonly Cursor[];
+};
+
+const nothing: SharedFacts = {registry: [], latestSequence: 0, cursors: []};
+
+/** `state/openclaw.sqlite`. */
+export class SharedStore {
+	facts = nothing;
+	problem?: Problem;
+	readonly path: string;
+	readonly audit = new AuditTrail(() => this.#readable);
+	readonly #database: ReadOnlyDatabase;
+	readonly #log: SignalLog;
+	#cursorStamp: unknown;
+
+	constructor(stateDir: string, lockWait: number) {
+		this.path = path.join(stateDir, 'state', 'openclaw.sqlite');
+		this.#database = new ReadOnlyDatabase(this.path, lockWait);
+		this.#log = new SignalLog(this.#database);
+	}
+
+	get #readable(): ReadOnlyDatabase | undefined {
+		return this.facts === nothing ? undefined : this.#database;
+	}
+
+	/** Says whether anything changed. `admit` throws for a file that must not be read. */
+	poll(admit: (file: string) => void): boolean {
+		const before = this.problem?.message;
+		try {
+			if (this.facts === nothing && !this.problem && !statOf(this.path)) return false;
+			admit(this.path);
+			if (!this.#database.poll()) return false;
+			this.facts = this.#read();
+			this.problem = undefined;
+			return true;
+		} catch (error) {
+			this.close();
+			this.facts = nothing;
+			this.problem = storeProblem(this.path, error);
+			return this.problem.message !== before;
+		}
+	}
+
+	health(): DatabaseHealth | undefined {
+		return this.#readable && healthOf(this.#database);
+	}
+
+	close(): void {
+		this.#database.close();
+		this.#cursorStamp = undefined;
+	}
+
+	#read(): SharedFacts {
+		const database = this.#database;
+		const from = <Row>(table: string, columns: string, clause = '') =>
+			database.hasTable(table) ? database.all<Row>(`SELECT ${columns} FROM ${table} ${clause}`) : [];
+		const versions = from<{key: string; version: unknown}>('schema_meta', 'meta_key AS key, app_version AS version');
+		const versionIn = (key: string) =>
+			asText(versions.find(row => row.key === key)?.version)
+				?.split('\n')[0]
+				?.trim();
+		const [boot] = from<{at: unknown}>('gateway_boot_lifecycle', 'max(started_at_ms) AS at');
+		const [lease] = from<{expiresAt: number; payload: string | null}>(
+			'state_leases',
+			'expires_at AS expiresAt, payload_json AS payload',
+			`WHERE scope = 'gateway-owner'`,
+		);
+		const log = database.hasTable('session_state_events') ? this.#log : undefined;
+		return {
+			startedBy: versionIn('startup-migrations'),
+			createdBy: versionIn('primary'),
+			lastBootAt: asNumber(boot?.at),
+			lease: lease && {expiresAt: lease.expiresAt, host: asText(asRecord(parseRecord(lease.payload).owner).host)},
+			registry: from('agent_databases', 'agent_id AS agentId, path'),
+			log,
+			latestSequence: log?.latestSequence() ?? 0,
+			cursors: this.#readCursors(),
+		};
+	}
+
+	#readCursors(): readonly Cursor[] {
+		const columns = this.#database.columnsOf('session_watch_cursors');
+		if (columns.length === 0) return [];
+		// An upgraded database gains this column only when the gateway first writes a cursor.
+		const storePath = columns.includes('watcher_store_path') ? 'watcher_store_path' : 'NULL';
+		const stamp = this.#database.value(`SELECT concat_ws(' ', count(*), sum(rowid), sum(last_seen_sequence),
+			sum(notified_sequence), sum(material_sequence), sum(updated_at), sum(length(provenance)), sum(length(${storePath})))
+			FROM session_watch_cursors`);
+		if (stamp === this.#cursorStamp) return this.facts.cursors;
+		const rows = this.#database.tuples<[string, string, number, number, number, string, number, string | null]>(
+			`SELECT watcher_session_key, target_session_key, last_seen_sequence, notified_sequence, material_sequence,
+				provenance, updated_at, ${storePath} FROM session_watch_cursors ORDER BY 1, 2`,
+		);
+		this.#cursorStamp = stamp;
+		return rows.map(([watcher, target, lastSeen, notified, material, provenance, updatedAt, recordedPath]) => ({
+			watcher,
+			target,
+			lastSeen,
+			notified,
+			material,
+			provenance,
+			updatedAt,
+			storePath: recordedPath,
+		}));
+	}
+}

@@ -1,0 +1,35 @@
+import type {Config} from '../config/load.js';
+import type {Location} from '../config/locate.js';
+import type {Observation} from '../model/observe.js';
+import type {Session} from '../model/session.js';
+import type {Store} from './agent-store.js';
+import type {DatabaseHealth} from './backend.js';
+import type {Gateway} from './gateway.js';
+import type {Problem} from './problems.js';
+import type {Release} from './release.js';
+import type {SharedFacts} from './shared-store.js';
+
+/** An observation, numbered, with the place in the signal log at which it was made. */
+export type ObservedEvent = Observation & {readonly serial: number; readonly afterSequence: number};
+
+/** A state directory at one moment. Parts that did not change keep their identity from one snapshot to the next. */
+export type Snapshot = {
+	readonly location: Location;
+	readonly release: Release;
+	readonly gateway: Gateway;
+	readonly zone: string;
+	/** With the what-ifs of `--set`. */
+	readonly config: Config;
+	/** As it is on disk. */
+	readonly savedConfig: Config;
+	/** Set when only one agent is read. */
+	readonly agentId?: string;
+	readonly stores: readonly Store[];
+	/** Newest `updatedAt` first. */
+	readonly sessions: readonly Session[];
+	/** False while rows are still being loaded. */
+	readonly complete: boolean;
+	readonly shared: SharedFacts & {readonly path: string; readonly health: () => DatabaseHealth | undefined};
+	readonly observed: readonly ObservedEvent[];
+	readonly problems: readonly Problem[];
+};
