@@ -1,0 +1,66 @@
+import type {Limits} from '../model/cleanup/limits.js';
+import type {PlannedRow} from '../model/cleanup/plan.js';
+import {pinHolds, type Protection} from '../model/cleanup/protections.js';
+import type {Rules} from '../model/releases.js';
+import {activityOf} from '../model/session.js';
+import {day, exactDuration, hour, minute, second} from '../model/units.js';
+import {count} from '../model/values.js';
+
+export const protectionNames: Record<Protection, string> = {
+	held: 'held by --active-key',
+	archived: 'already archived',
+	pinned: 'pinned',
+	'model-locked': 'model-locked',
+	running: 'running',
+	primary: 'main session',
+	thread: 'thread',
+	group: 'group',
+	dm: 'direct message',
+	external: 'delivers to a channel',
+	recent: 'within preserveRecent',
+};
+
+const lengths = [
+	[day, 'day'],
+	[hour, 'hour'],
+	[minute, 'minute'],
+	[second, 'second'],
+] as const;
+
+function inWords(milliseconds: number): string {
+	const [length, unit] = lengths.find(([size]) => milliseconds >= size) ?? lengths[3];
+	return count(Math.floor(milliseconds / length), unit);
+}
+
+type Judged = {readonly limits: Limits; readonly rules: Rules; readonly now: number};
+
+function baseReason({session, pass, protection, due}: PlannedRow, {limits, now}: Judged): string {
+	const unwritten = inWords(now - (session.updatedAt ?? now));
+	switch (pass) {
+		case 'missing':
+			return 'no message in its transcript (--fix-missing)';
+		case 'dm-scope':
+			return 'peer row under dmScope main (--fix-dm-scope)';
+		case 'probe':
+			return 'model probe over a day old, in a store over maxEntries';
+		case 'dashboard':
+			return `idle ${inWords(now - activityOf(session))}, past archiveDashboardAfter ${exactDuration(limits.archiveDashboardAfter ?? 0)}`;
+		case 'age':
+			return `${unwritten} old, past pruneAfter ${exactDuration(limits.pruneAfter)}`;
+		case 'cap':
+			return `among the oldest over maxEntries ${limits.maxEntries}`;
+		case 'disk':
+			return 'among the oldest over maxDiskBytes';
+		case undefined:
+			if (protection) return protectionNames[protection];
+			if (!due) return 'has no updatedAt to age by';
+			return `${inWords(due.at - now)} short of ${due.pass === 'age' ? 'pruneAfter' : 'archiveDashboardAfter'}`;
+	}
+}
+
+/** Why the plan does what it does with a row, a kept one too. */
+export function reasonOf(row: PlannedRow, judged: Judged): string {
+	const isPinIgnored =
+		row.session.pinnedAt !== undefined && !row.protection && !pinHolds(row.session, row.key, judged.rules);
+	return baseReason(row, judged) + (isPinIgnored ? '; its pin does not count' : '');
+}

@@ -1,0 +1,111 @@
+import {requireSettings, type Config} from '../config/load.js';
+import {planDisk, type DiskPlan} from '../model/cleanup/disk.js';
+import {capTrigger, limitsOf, type Limits} from '../model/cleanup/limits.js';
+import {
+	countsTowardsCap,
+	planCleanup,
+	type CleanupAction,
+	type CleanupInput,
+	type PlannedRow,
+} from '../model/cleanup/plan.js';
+import {isCronRunKey} from '../model/keys.js';
+import type {Rules} from '../model/releases.js';
+import type {Task} from '../model/task.js';
+import type {StoreQueries} from '../store/backend.js';
+import type {Snapshot} from '../store/snapshot.js';
+
+export type CleanupOptions = {
+	readonly fixDmScope?: boolean;
+	readonly fixMissing?: boolean;
+	readonly activeKey?: string;
+};
+
+export type Totals = Readonly<Record<CleanupAction, number>> & {readonly before: number; readonly left: number};
+
+/** What the gateway does without being asked. */
+export type Upkeep = {
+	/** Rows that count towards `maxEntries` now, and the count at which the gateway applies the cap. */
+	readonly counted: number;
+	readonly trigger: number;
+	/** Rows that the age and dashboard passes take at the gateway's next maintenance. */
+	readonly overdue: number;
+	/** The kept row that one of those passes reaches first. */
+	readonly next?: PlannedRow;
+	readonly cronRuns: number;
+	readonly cronRunsExpired: number;
+};
+
+export type StorePlan = {
+	readonly agentId: string;
+	readonly path: string;
+	readonly rows: readonly PlannedRow[];
+	readonly totals: Totals;
+	readonly disk: DiskPlan;
+	readonly upkeep: Upkeep;
+};
+
+export type CleanupPlan = {
+	readonly now: number;
+	readonly rules: Rules;
+	readonly limits: Limits;
+	readonly options: CleanupOptions;
+	readonly stores: readonly StorePlan[];
+	readonly totals: Totals;
+};
+
+export function cleanupInput(config: Config, agentId: string, queries: StoreQueries, now: number): CleanupInput {
+	const settings = requireSettings(config);
+	const {rules} = config;
+	return {
+		agentId,
+		sessions: queries.rows(),
+		rules,
+		now,
+		limits: limitsOf(settings, rules),
+		dmScope: settings.session?.dmScope ?? 'main',
+	};
+}
+
+function totalsOf(rowLists: ReadonlyArray<readonly PlannedRow[]>): Totals {
+	const totals = {keep: 0, archive: 0, delete: 0};
+	for (const rows of rowLists) for (const row of rows) totals[row.action]++;
+	return {...totals, before: totals.keep + totals.archive + totals.delete, left: totals.keep + totals.archive};
+}
+
+function upkeepOf(rows: readonly PlannedRow[], {limits, rules, now}: CleanupInput): Upkeep {
+	const runs = rows.filter(({key, session}) => key.rest.startsWith('cron:') && isCronRunKey(session.key));
+	const dueAt = (row: PlannedRow | undefined) => row?.due?.at ?? Infinity;
+	return {
+		counted: rows.filter(({session}) => countsTowardsCap({session, action: 'keep'}, rules)).length,
+		trigger: capTrigger(limits.maxEntries),
+		overdue: rows.filter(row => row.pass === 'age' || row.pass === 'dashboard').length,
+		next: rows.reduce<PlannedRow | undefined>((first, row) => (dueAt(row) < dueAt(first) ? row : first), undefined),
+		cronRuns: runs.length,
+		cronRunsExpired: runs.filter(({session}) => now - (session.updatedAt ?? now) > (limits.cronRetention ?? Infinity))
+			.length,
+	};
+}
+
+/** What an enforcing run would do to every readable store, whatever `maintenance.mode` says. */
+export function* planStores(
+	snapshot: Snapshot,
+	now: number,
+	options: CleanupOptions,
+	optionsFor: (agentId: string) => CleanupOptions = () => options,
+): Task<CleanupPlan> {
+	const {config} = snapshot;
+	const {rules} = config;
+	const limits = limitsOf(requireSettings(config), rules);
+	const stores: StorePlan[] = [];
+	for (const {agentId, queries} of snapshot.stores) {
+		if (!queries) continue;
+		const {fixDmScope, fixMissing, activeKey} = optionsFor(agentId);
+		const input = cleanupInput(config, agentId, queries, now);
+		const lacksMessages = fixMissing ? queries.lacksMessages.bind(queries) : undefined;
+		const rows = yield* planCleanup({...input, fixDmScope, activeKey, lacksMessages});
+		const disk = planDisk(rows, {use: yield* queries.diskUse(), limits, rules, now});
+		yield;
+		stores.push({agentId, path: queries.path, rows, disk, totals: totalsOf([rows]), upkeep: upkeepOf(rows, input)});
+	}
+	return {now, rules, limits, options, stores, totals: totalsOf(stores.map(store => store.rows))};
+}

@@ -1,0 +1,179 @@
+import type {Edit} from '../../config/edits.js';
+import {cite} from '../../config/load.js';
+import {accountsOf, configuredChannels} from '../../model/routing/accounts.js';
+import {routeMessage} from '../../model/routing/channels.js';
+import {linkFinder, personOf} from '../../model/routing/identity.js';
+import {rosterOf} from '../../model/routing/roster.js';
+import type {Session} from '../../model/session.js';
+import {collect, type Task} from '../../model/task.js';
+import {asList, asRecord, count, groupBy, unique} from '../../model/values.js';
+import {routingId} from '../../model/visits.js';
+import type {Snapshot} from '../../store/snapshot.js';
+import {nameOf} from '../conversations.js';
+import {routerOf} from '../lookup.js';
+import {visitsOf, type NamedVisit} from '../senders.js';
+import {dmScopeOf, scopeEdit} from '../simulation.js';
+import {asFragment, commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+
+type Writer = NamedVisit & {readonly person: string};
+type Shared = {readonly session: Session; readonly ever: readonly Writer[]; readonly now: readonly Writer[]};
+
+const peopleIn = (writers: ReadonlyArray<{person: string}>) => unique(writers.map(writer => writer.person)).length;
+
+/** Two ids on one channel are two people. One id on each of two channels may be one. */
+const hasStrangers = (writers: ReadonlyArray<{person: string; channel: string}>) =>
+	[...groupBy(writers, writer => writer.channel).values()].some(group => peopleIn(group) > 1);
+
+function separatingEdits({config}: Snapshot): Edit[] | undefined {
+	if (!config.settings) return undefined;
+	const overrides = (config.settings.bindings ?? []).flatMap((binding, index) =>
+		binding.session?.dmScope === 'main' && (binding.match.peer?.id ?? '*') === '*'
+			? {path: ['bindings', String(index), 'session', 'dmScope'], value: 'per-channel-peer'}
+			: [],
+	);
+	const edits = [...(dmScopeOf(config) === 'main' ? [scopeEdit('per-channel-peer')] : []), ...overrides];
+	return edits.length > 0 ? asFragment(config, edits) : undefined;
+}
+
+function observed(snapshot: Snapshot, shared: readonly Shared[]): Diagnosis[] {
+	const edits = separatingEdits(snapshot);
+	const describe = (group: readonly Shared[], when: 'now' | 'ever', first: Shared) => ({
+		basis: 'observed' as const,
+		keys: group.map(item => item.session.key),
+		evidence: listed(group, item => {
+			const names = listed(item[when], writer => nameOf({message: writer, name: writer.name}));
+			return `${item.session.key}: ${count(peopleIn(item[when]), 'person', 'people')}: ${names.join(', ')}`;
+		}),
+		lead: edits ? ({to: 'simulation', edits} as const) : ({to: 'session', key: first.session.key} as const),
+	});
+	const current = shared.filter(item => hasStrangers(item.now)).sort((a, b) => peopleIn(b.now) - peopleIn(a.now));
+	const past = shared.filter(item => !hasStrangers(item.now) && hasStrangers(item.ever));
+	const perhapsOne = shared.filter(item => !hasStrangers(item.ever) && peopleIn(item.now) > 1);
+	return [
+		...ifAny(current, first => ({
+			...describe(current, 'now', first),
+			cause: 'now',
+			severity: 'critical',
+			title: `${peopleIn(first.now)} people share one DM context${current.length > 1 ? `, and ${count(current.length - 1, 'other session')} ${current.length > 2 ? 'are' : 'is'} shared too` : ''}`,
+			fix: {
+				edits,
+				summary: edits
+					? 'Give each sender a session with this scope. Then reset the shared session, which still holds what they wrote.'
+					: 'Still to do: reset the shared session, which holds what they all wrote.',
+				command: commandFor(snapshot, 'clawloupe', '--agent', first.session.agentId, 'reset', '--', first.session.key),
+			},
+		})),
+		...ifAny(past, first => ({
+			...describe(past, 'ever', first),
+			cause: 'before-reset',
+			severity: 'info',
+			title: `Several people shared ${count(past.length, 'DM session')} before the last reset`,
+			fix: {
+				edits,
+				summary: edits
+					? 'This scope stops it from happening again. The old transcript still holds their messages.'
+					: 'The context is clean. The old transcript still holds their messages.',
+			},
+		})),
+		...ifAny(perhapsOne, first => ({
+			...describe(perhapsOne, 'now', first),
+			cause: 'one-per-channel',
+			severity: 'info',
+			title: 'One sender on each of several channels shares a DM context',
+			fix: {edits, summary: 'Nothing to do if they are one person. If not, isolate DMs and then reset the session.'},
+		})),
+	];
+}
+
+/** Where the DMs of everyone that the channels admit would land. */
+function admitted({config}: Snapshot) {
+	const router = routerOf(config);
+	return configuredChannels(router.settings).flatMap(channel =>
+		[...accountsOf(router.settings, channel)].flatMap(([accountId, account]) => {
+			const dm = asRecord(account.dm);
+			const policy = account.dmPolicy ?? dm.policy;
+			if (account.enabled === false || dm.enabled === false || policy === 'disabled') return [];
+			const allowed = asList(account.allowFrom ?? dm.allowFrom).map(id =>
+				routingId(channel, String(id).replace(/^tg:/, '')),
+			);
+			const isOpen = allowed.includes('*') || (policy === 'open' && allowed.length === 0);
+			return (isOpen ? ['anyone', 'anyone else'] : allowed).flatMap(id => {
+				const {sessionKey: key} = routeMessage(router, {channel, accountId, peer: {kind: 'direct', id}});
+				return key ? {key, channel, accountId, isOpen, person: personOf(router.findLink, channel, id)} : [];
+			});
+		}),
+	);
+}
+
+function predicted(snapshot: Snapshot, alreadyShared: readonly string[]): Diagnosis[] {
+	const open = [...groupBy(admitted(snapshot), sender => `${sender.channel} ${sender.key}`).values()]
+		.filter(senders => hasStrangers(senders))
+		.flatMap(senders => (senders[0] && !alreadyShared.includes(senders[0].key) ? {...senders[0], senders} : []));
+	const edits = separatingEdits(snapshot);
+	return ifAny(open, () => ({
+		cause: 'admitted',
+		severity: 'warning',
+		title: 'Several people may write DMs, and they would share one context',
+		basis: 'predicted',
+		keys: unique(open.map(item => item.key)),
+		evidence: listed(open, ({channel, key, senders}) => {
+			const who = senders.some(sender => sender.isOpen) ? 'anyone' : count(peopleIn(senders), 'sender');
+			return `${cite(snapshot.config, ['channels', channel])} admits ${who}, all into ${key}`;
+		}),
+		fix: {
+			edits,
+			summary: edits
+				? 'Give each sender a session with this scope.'
+				: 'Bindings for single peers send them to the main session. Give those bindings a dmScope that isolates.',
+		},
+		lead: edits && {to: 'simulation', edits},
+	}));
+}
+
+function reachAcross({config}: Snapshot, peerSessions: number): Diagnosis[] {
+	const {settings, rules} = routerOf(config);
+	if (dmScopeOf(config) === 'main' || peerSessions < 2) return [];
+	const remembers = (block: {memory?: unknown}) =>
+		asRecord(asRecord(block.memory).search).rememberAcrossConversations === true;
+	const visibility = asRecord(asRecord(settings.tools).sessions).visibility ?? rules.defaultToolVisibility;
+	const memoryPaths = [{block: settings, path: []}, ...rosterOf(settings)]
+		.filter(({block}) => rules.remembersAcrossConversations && remembers(block))
+		.map(({path}) => [...path, 'memory', 'search', 'rememberAcrossConversations']);
+	const edits: Edit[] = [
+		...(visibility === 'all' || visibility === 'agent'
+			? [{path: ['tools', 'sessions', 'visibility'], value: 'tree'}]
+			: []),
+		...memoryPaths.map(path => ({path, value: false})),
+	];
+	return ifAny(edits, () => ({
+		cause: 'reach-across',
+		severity: 'info',
+		title: 'DMs have their own sessions, but the agent can still read across them',
+		basis: 'predicted',
+		keys: [],
+		evidence: edits.map(
+			({path}) => `${cite(config, path)} lets one conversation ${path[0] === 'tools' ? 'read' : 'recall'} another`,
+		),
+		// An agent in a list cannot be changed by a fragment without copying its whole block.
+		fix: {
+			edits: edits.filter(({path}) => path[1] !== 'list'),
+			summary: 'Turn these off if the senders should not learn of each other.',
+		},
+	}));
+}
+
+export function* dmShared({snapshot}: Facts): Task<Diagnosis[]> {
+	const findLink = linkFinder(snapshot.config.settings?.session?.identityLinks);
+	let peerSessions = 0;
+	const shared = yield* collect(snapshot.sessions, session => {
+		const direct = visitsOf(snapshot, session).filter(visit => visit.peer.kind === 'direct');
+		peerSessions += Number(direct.length === 1);
+		if (direct.length < 2) return undefined;
+		const ever = direct.map(visit => ({...visit, person: personOf(findLink, visit.channel, visit.peer.id)}));
+		return {session, ever, now: ever.filter(writer => writer.inContext)};
+	});
+	const seen = observed(snapshot, shared);
+	if (!snapshot.config.settings) return seen;
+	const critical = seen.find(diagnosis => diagnosis.severity === 'critical');
+	return [...seen, ...predicted(snapshot, critical?.keys ?? []), ...reachAcross(snapshot, peerSessions)];
+}

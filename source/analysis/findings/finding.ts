@@ -1,0 +1,86 @@
+import {editsBetween, type Edit} from '../../config/edits.js';
+import {reviseConfig, type Config} from '../../config/load.js';
+import {commandLine} from '../../model/quoting.js';
+import type {Message} from '../../model/routing/message.js';
+import type {Router} from '../../model/routing/route.js';
+import type {Task} from '../../model/task.js';
+import type {Snapshot} from '../../store/snapshot.js';
+import type {CleanupPlan} from '../cleanup.js';
+import type {Baseline} from '../simulation.js';
+
+export const severities = ['critical', 'warning', 'info'] as const;
+export type Severity = (typeof severities)[number];
+
+export type Fix = {
+	readonly summary: string;
+	/** Changes to the config, shown as a fragment. */
+	readonly edits?: readonly Edit[];
+	readonly command?: string;
+};
+
+/** Where the evidence can be seen. */
+export type Lead =
+	| {readonly to: 'session' | 'watchers'; readonly key: string}
+	| {readonly to: 'trace'; readonly message: Message}
+	| {readonly to: 'simulation'; readonly edits: readonly Edit[]}
+	| {readonly to: 'cleanup'; readonly daysAhead?: number};
+
+export type Diagnosis = {
+	/** Tells apart the findings of one id. */
+	readonly cause: string;
+	readonly severity: Severity;
+	/** Fixed words and counts only, because the public report prints it. */
+	readonly title: string;
+	readonly basis: 'observed' | 'predicted';
+	readonly keys: readonly string[];
+	readonly evidence: readonly string[];
+	readonly fix: Fix;
+	readonly lead?: Lead;
+};
+
+export type Finding = Diagnosis & {readonly id: string};
+
+export type Facts = {readonly snapshot: Snapshot; readonly now: number};
+
+/** What follows from a config that loads. */
+export type Predictions = Facts & {
+	readonly config: Config;
+	readonly router: Router;
+	readonly baseline: Baseline;
+	readonly cleanup: CleanupPlan;
+};
+
+export type Rule<Input> = (input: Input) => Diagnosis[] | Task<Diagnosis[]>;
+
+const mostEvidence = 8;
+
+/** One line for each of the first few items, and a count of the rest. */
+export function listed<T>(items: readonly T[], describe: (item: T) => string): string[] {
+	const rest = items.length - mostEvidence;
+	return [...items.slice(0, mostEvidence).map(describe), ...(rest > 0 ? [`and ${rest} more`] : [])];
+}
+
+/** One diagnosis for all the items, or none when there are none. */
+export function ifAny<T>(items: readonly T[], diagnose: (first: T) => Diagnosis): Diagnosis[] {
+	return items.slice(0, 1).map(diagnose);
+}
+
+/** Edits in the form a fragment needs: against the config as written, with any list replaced whole. */
+export const asFragment = (config: Config, edits: readonly Edit[]): Edit[] =>
+	editsBetween(config.written, reviseConfig(config, edits).written);
+
+export const maintenanceEdit = (name: string, value: unknown): Edit => ({
+	path: ['session', 'maintenance', name],
+	value,
+});
+
+/** A command that acts on the directory on screen, wherever it is pasted. */
+export function commandFor(
+	{location}: Snapshot,
+	program: 'clawloupe' | 'openclaw',
+	...words: string[]
+): string | undefined {
+	if (location.isDefault) return commandLine([program, ...words]);
+	if (program === 'clawloupe') return commandLine([program, '--state-dir', location.stateDir, ...words]);
+	return commandLine(['env', `OPENCLAW_STATE_DIR=${location.stateDir}`, program, ...words]);
+}

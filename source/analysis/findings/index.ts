@@ -1,0 +1,82 @@
+import {Failure} from '../../model/failure.js';
+import type {Task} from '../../model/task.js';
+import type {Snapshot} from '../../store/snapshot.js';
+import {planStores, type CleanupPlan} from '../cleanup.js';
+import {findConversations} from '../conversations.js';
+import {routerOf} from '../lookup.js';
+import {baselineOf} from '../simulation.js';
+import {automationPileup} from './automation-pileup.js';
+import {bindingDead} from './binding-dead.js';
+import {cleanupCannotShrink} from './cleanup-cannot-shrink.js';
+import {cleanupWillRemove} from './cleanup-will-remove.js';
+import {configInvalid} from './config-invalid.js';
+import {dmShared} from './dm-shared.js';
+import {severities, type Facts, type Finding, type Predictions, type Rule} from './finding.js';
+import {identityLinkIneffective} from './identity-link-ineffective.js';
+import {keyTwins} from './key-twins.js';
+import {migrationIncomplete} from './migration-incomplete.js';
+import {resetTrap} from './reset-trap.js';
+import {routeDrift} from './route-drift.js';
+import {storeHeavy} from './store-heavy.js';
+import {stuckRunning} from './stuck-running.js';
+import {watchStalled} from './watch-stalled.js';
+
+/** Most harmful first. A rule that needs predictions is skipped while the config cannot be loaded. */
+const rules: Record<string, {readonly facts: Rule<Facts>} | {readonly predictions: Rule<Predictions>}> = {
+	'dm-shared': {facts: dmShared},
+	'config-invalid': {facts: configInvalid},
+	'route-drift': {predictions: routeDrift},
+	'binding-dead': {predictions: bindingDead},
+	'identity-link-ineffective': {predictions: identityLinkIneffective},
+	'reset-trap': {predictions: resetTrap},
+	'stuck-running': {facts: stuckRunning},
+	'cleanup-cannot-shrink': {predictions: cleanupCannotShrink},
+	'cleanup-will-remove': {predictions: cleanupWillRemove},
+	'migration-incomplete': {facts: migrationIncomplete},
+	'store-heavy': {facts: storeHeavy},
+	'watch-stalled': {facts: watchStalled},
+	'automation-pileup': {predictions: automationPileup},
+	'key-twins': {facts: keyTwins},
+};
+
+export const findingIds = Object.keys(rules);
+
+export type Checkup = {
+	/** Worst first. */
+	readonly findings: readonly Finding[];
+	/** Checks that could not run. They are not a clean bill of health. */
+	readonly skipped: ReadonlyArray<{readonly id: string; readonly code: string; readonly reason: string}>;
+	/** The plan that the findings were drawn from. */
+	readonly cleanup?: CleanupPlan;
+};
+
+function* predict({snapshot, now}: Facts): Task<Predictions> {
+	const {config} = snapshot;
+	// Findings judge the what-if config as though it were the saved one.
+	const judged = {...snapshot, savedConfig: config};
+	const router = routerOf(config);
+	const baseline = yield* baselineOf(judged, yield* findConversations(snapshot), now);
+	return {snapshot, now, config, router, baseline, cleanup: yield* planStores(snapshot, now, {})};
+}
+
+export function* diagnose(snapshot: Snapshot, now: number): Task<Checkup> {
+	const facts = {snapshot, now};
+	const findings: Finding[] = [];
+	const skipped: Array<Checkup['skipped'][number]> = [];
+	let predictions: Predictions | undefined;
+	for (const [id, rule] of Object.entries(rules)) {
+		try {
+			const result = 'facts' in rule ? rule.facts(facts) : rule.predictions((predictions ??= yield* predict(facts)));
+			const diagnoses = Array.isArray(result) ? result : yield* result;
+			findings.push(...diagnoses.map(diagnosis => ({id, ...diagnosis})));
+		} catch (error) {
+			if (!(error instanceof Failure)) throw error;
+			skipped.push({id, code: error.code, reason: error.message});
+		}
+		yield;
+	}
+	findings.sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
+	return {findings, skipped, cleanup: predictions?.cleanup};
+}
+
+export const needsAttention = ({severity}: Finding): boolean => severity !== 'info';

@@ -1,0 +1,33 @@
+import {minute, shortDuration} from '../../model/units.js';
+import {count} from '../../model/values.js';
+import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+
+/** A gateway that has just started may still resume the runs it lost. */
+const recoveryTime = 5 * minute;
+
+export function stuckRunning({snapshot, now}: Facts): Diagnosis[] {
+	const isDown = snapshot.gateway.state === 'down';
+	const {lastBootAt = 0} = snapshot.shared;
+	const predatesStart = (updatedAt = 0) => updatedAt < lastBootAt && now - lastBootAt > recoveryTime;
+	const stuck = snapshot.sessions.filter(row => row.status === 'running' && (isDown || predatesStart(row.updatedAt)));
+	return ifAny(stuck, first => ({
+		cause: 'stuck',
+		severity: 'warning',
+		title: `${count(stuck.length, 'session')} marked running with no run behind it`,
+		basis: 'observed',
+		keys: stuck.map(row => row.key),
+		evidence: [
+			isDown
+				? 'The gateway is down.'
+				: `The gateway started ${shortDuration(now - lastBootAt)} ago, after these rows were last written.`,
+			...listed(stuck, row => `${row.key}, last written ${shortDuration(now - (row.updatedAt ?? now))} ago`),
+			...(snapshot.release.rules.protectsConversations ? ['Cleanup never takes a running row.'] : []),
+		],
+		fix: {
+			summary:
+				'With the gateway up, check the chat, abort the run with /stop, and reset the session if it stays running.',
+			command: commandFor(snapshot, 'clawloupe', '--agent', first.agentId, 'reset', '--', first.key),
+		},
+		lead: {to: 'session', key: first.key},
+	}));
+}

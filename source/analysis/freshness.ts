@@ -1,0 +1,22 @@
+import {judgeFreshness, resetPolicy, resetSubjectOf, type ResetSubject, type ResetVerdict} from '../model/reset.js';
+import type {Session} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {storeOf} from './lookup.js';
+
+/** What happens to the row if a message comes now. Unknown while the config cannot be loaded. */
+export function freshnessOf(
+	snapshot: Snapshot,
+	session: Session,
+	now: number,
+	subject?: ResetSubject,
+): ResetVerdict | undefined {
+	const {settings, rules} = snapshot.config;
+	if (!settings) return undefined;
+	const policy = resetPolicy(settings.session ?? {}, subject ?? resetSubjectOf(session), rules);
+	const needsHeader = session.sessionStartedAt === undefined && policy.mode !== 'none';
+	const startedAt = needsHeader ? storeOf(snapshot, session.agentId)?.queries?.transcriptStartedAt(session) : undefined;
+	return judgeFreshness(session, policy, {now, zone: snapshot.zone}, rules, startedAt);
+}
+
+export const stateVersionOf = ({shared}: Snapshot, {key, agentId}: Session): number | undefined =>
+	shared.log?.stateVersion(key, agentId);

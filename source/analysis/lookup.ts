@@ -1,0 +1,59 @@
+import {requireSettings, type Config} from '../config/load.js';
+import {Failure, usageError} from '../model/failure.js';
+import {normalizeKey, parseAgentKey} from '../model/keys.js';
+import {createRouter, type Router} from '../model/routing/route.js';
+import type {Session} from '../model/session.js';
+import type {Store} from '../store/agent-store.js';
+import type {Snapshot} from '../store/snapshot.js';
+
+const routers = new WeakMap<Config, Router>();
+
+/** Throws for a config that the gateway would refuse. */
+export function routerOf(config: Config): Router {
+	const router = routers.get(config) ?? createRouter(requireSettings(config), config.rules);
+	routers.set(config, router);
+	return router;
+}
+
+export const storeOf = ({stores}: Snapshot, agentId: string | undefined): Store | undefined =>
+	stores.find(store => store.agentId === agentId);
+
+/** `agentId` names the owner of a key such as `global`, which every agent can have. */
+export function findSession(snapshot: Snapshot, key: string, agentId?: string): Session | undefined {
+	const inOwnStore = storeOf(snapshot, agentId ?? parseAgentKey(key)?.agentId)?.get(key);
+	if (inOwnStore || (agentId && !parseAgentKey(key))) return inOwnStore;
+	return snapshot.stores.find(store => store.get(key))?.get(key);
+}
+
+/** True only if the key's store was read in full and lacks it. An unread store proves nothing. */
+export function isAbsent(snapshot: Snapshot, key: string): boolean {
+	const agentId = parseAgentKey(key)?.agentId;
+	if (!snapshot.complete || (snapshot.agentId && snapshot.agentId !== agentId)) return false;
+	return !storeOf(snapshot, agentId)?.problems.length && !findSession(snapshot, key);
+}
+
+/** The row for a key that the operator typed. */
+export function resolveSession(snapshot: Snapshot, typed: string): Session | undefined {
+	for (const key of [typed, normalizeKey(typed)]) {
+		const found = snapshot.stores.flatMap(store => store.get(key) ?? []);
+		if (found.length > 1) {
+			throw usageError(
+				`The agents ${found.map(row => row.agentId).join(', ')} each have "${key}". Choose one with --agent.`,
+			);
+		}
+		if (found[0]) return found[0];
+	}
+	return undefined;
+}
+
+export function requireSession(snapshot: Snapshot, key: string): Session {
+	const session = resolveSession(snapshot, key);
+	if (session) return session;
+	const [problem] = snapshot.problems;
+	if (problem && !isAbsent(snapshot, key)) throw new Failure(problem.code, problem.message);
+	throw new Failure(
+		'no-such-session',
+		`There is no session "${key}" in the store. List the keys with "clawloupe sessions".`,
+		1,
+	);
+}

@@ -1,0 +1,157 @@
+import {isMainKey} from '../model/keys.js';
+import {linkFinder, personOf} from '../model/routing/identity.js';
+import {roleOf, type Session} from '../model/session.js';
+import type {TranscriptEntry} from '../model/transcript.js';
+import {minute, second} from '../model/units.js';
+import {fold, unique} from '../model/values.js';
+import {latestVisit, routingId, type Visit} from '../model/visits.js';
+import type {StoreQueries} from '../store/backend.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {storeOf} from './lookup.js';
+
+export type NamedVisit = Visit & {readonly name?: string; readonly inContext: boolean};
+
+export type SenderReport = {
+	readonly channel?: string;
+	readonly accountId?: string;
+	readonly id: string;
+	readonly name?: string;
+	/** The same for every id of one human. Unset for an RPC client or another agent. */
+	readonly person?: string;
+	readonly lastAt?: number;
+	/** Wrote since the last reset. */
+	readonly inContext: boolean;
+};
+
+const transcriptDepth = 400;
+const chatRoles = new Set(['main', 'direct', 'group', 'other']);
+
+/** Case counts only in the ids of Matrix rooms and Signal groups. */
+export function chatIdOf({channel, accountId, peer}: Visit): string {
+	const keepsCase = peer.kind !== 'direct' && (channel === 'matrix' || channel === 'signal');
+	return `${channel} ${fold(accountId)} ${peer.kind} ${keepsCase ? peer.id : fold(peer.id)}`;
+}
+
+type RecentTurns = {readonly turns: readonly TranscriptEntry[]; readonly reachesReset: boolean};
+
+/** The incoming turns since the last reset, as far back as is cheap to read. */
+function recentTurns(queries: StoreQueries, {key, sessionStartedAt = 0}: Session): RecentTurns {
+	const turns: TranscriptEntry[] = [];
+	let read = 0;
+	for (const entry of queries.transcript(key)) {
+		if (entry.kind === 'reset' || entry.kind === 'start' || entry.at < sessionStartedAt)
+			return {turns, reachesReset: true};
+		if (entry.role === 'user') turns.push(entry);
+		if (++read === transcriptDepth) break;
+	}
+	return {turns, reachesReset: false};
+}
+
+const isFrom = (turn: TranscriptEntry, channel: string, id: string, conversationRef?: string) =>
+	(conversationRef !== undefined && turn.conversationRef === conversationRef) ||
+	((turn.sender?.channel ?? channel) === channel && fold(routingId(channel, turn.sender?.id ?? '')) === fold(id));
+
+/**
+ * The message that opens a context is stamped on arrival, just before `sessionStartedAt`.
+ * So a time just short of the start settles nothing, and the transcript decides.
+ */
+function wroteSinceReset(
+	lastAt: number,
+	{sessionStartedAt = 0}: Session,
+	inTranscript: boolean,
+	recent: RecentTurns,
+): boolean {
+	const shortBy = sessionStartedAt - lastAt;
+	if (shortBy <= 0) return true;
+	return recent.reachesReset || inTranscript ? inTranscript && shortBy < 5 * minute : shortBy < 5 * second;
+}
+
+function mergeVisits(earlier: Visit, later: Visit): Visit {
+	return {
+		...earlier,
+		...(earlier.caseLost && !later.caseLost && {peer: later.peer, caseLost: false}),
+		lastAt: Math.max(earlier.lastAt ?? 0, later.lastAt ?? 0),
+		inContext: earlier.inContext === undefined ? undefined : earlier.inContext || later.inContext,
+	};
+}
+
+function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
+	const byChat = new Map<string, Visit>();
+	const add = (visit: Visit) => {
+		const known = byChat.get(chatIdOf(visit));
+		byChat.set(chatIdOf(visit), known ? mergeVisits(known, visit) : visit);
+	};
+	for (const visit of queries.visits(session)) add(visit);
+
+	const latest = latestVisit(session);
+	const latestId = latest && chatIdOf(latest);
+	const stored = byChat.get(latestId ?? '');
+	if (latest && stored?.roughTime)
+		byChat.set(chatIdOf(stored), {...stored, lastAt: latest.lastAt ?? stored.lastAt, inContext: latest.inContext});
+	else if (latest && (byChat.size === 0 || queries.format === 'json')) add(latest);
+
+	const recent = byChat.size > 1 ? recentTurns(queries, session) : {turns: [], reachesReset: false};
+	return [...byChat].map(([chatId, visit]) => {
+		const turns = recent.turns.filter(turn => isFrom(turn, visit.channel, visit.peer.id, visit.conversationRef));
+		const ownName = visit.peer.kind === 'direct' ? turns.find(turn => turn.sender?.name)?.sender?.name : undefined;
+		const judged =
+			visit.roughTime && recent.reachesReset && recent.turns.length > 0
+				? turns.length > 0
+				: wroteSinceReset(visit.lastAt ?? 0, session, turns.length > 0, recent);
+		return {
+			...visit,
+			inContext: visit.inContext ?? judged,
+			name: ownName ?? (chatId === latestId ? session.delivery?.name : undefined),
+		};
+	});
+}
+
+const visitsByRow = new WeakMap<Session, NamedVisit[]>();
+
+/** Every chat whose messages have landed in the session. */
+export function visitsOf(snapshot: Snapshot, session: Session): NamedVisit[] {
+	const queries = storeOf(snapshot, session.agentId)?.queries;
+	if (!queries || !chatRoles.has(roleOf(session))) return [];
+	const visits = visitsByRow.get(session) ?? readVisits(queries, session);
+	// A main session can gain a sender without its row changing, and there are few of them.
+	if (!isMainKey(session.key) && visits.length <= 1) visitsByRow.set(session, visits);
+	return visits;
+}
+
+/** Everyone who has written into the session, the latest first. */
+export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] {
+	const queries = storeOf(snapshot, session.agentId)?.queries;
+	if (!queries) return [];
+	const findLink = linkFinder(snapshot.config.settings?.session?.identityLinks);
+	const recent = recentTurns(queries, session);
+	const senders = new Map<string, SenderReport>();
+	const add = (sender: SenderReport) => {
+		const {channel = '', id} = sender;
+		const person = channel && channel !== 'agent' ? personOf(findLink, channel, id) : undefined;
+		const name = sender.name ?? recent.turns.find(turn => turn.sender?.name && isFrom(turn, channel, id))?.sender?.name;
+		if (!senders.get(fold(`${channel} ${id}`))?.inContext)
+			senders.set(fold(`${channel} ${id}`), {...sender, person, name});
+	};
+
+	for (const {channel, accountId, peer, name, lastAt, inContext} of visitsOf(snapshot, session)) {
+		if (peer.kind === 'direct') add({channel, accountId, id: peer.id, name, lastAt, inContext});
+	}
+	for (const {channel, accountId, id: actor, lastAt} of queries.participants(session)) {
+		const id = routingId(channel ?? '', actor);
+		const inTranscript = recent.turns.some(turn => isFrom(turn, channel ?? '', id));
+		if (!senders.has(fold(`${channel ?? ''} ${id}`))) {
+			add({channel, accountId, id, lastAt, inContext: wroteSinceReset(lastAt ?? 0, session, inTranscript, recent)});
+		}
+	}
+	if (queries.format === 'json' && session.delivery) {
+		const {channel, accountId} = session.delivery;
+		for (const {sender, at} of recent.turns) {
+			if (sender?.id && !sender.id.startsWith('agent:'))
+				add({channel, accountId, id: routingId(channel, sender.id), lastAt: at, inContext: true});
+		}
+	}
+	return [...senders.values()].sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+}
+
+export const peopleInContext = (senders: readonly SenderReport[]): number =>
+	unique(senders.flatMap(sender => (sender.inContext && sender.person) || [])).length;

@@ -1,0 +1,184 @@
+import {correctionOf} from '../config/correct.js';
+import {editsBetween, fragmentOf, type Edit} from '../config/edits.js';
+import {describeIssue, judgeConfig, reviseConfig, type Config, type ConfigSource} from '../config/load.js';
+import {Failure} from '../model/failure.js';
+import {personOf} from '../model/routing/identity.js';
+import type {Router} from '../model/routing/route.js';
+import type {Session} from '../model/session.js';
+import {dmScopes, type DmScope} from '../model/settings.js';
+import {collect, each, type Task} from '../model/task.js';
+import {addTo, unique} from '../model/values.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {landingOf, leadsTo, type Conversation, type Landing} from './conversations.js';
+import {freshnessOf} from './freshness.js';
+import {findSession, routerOf} from './lookup.js';
+
+export type Effect = 'stays' | 'starts-empty' | 'returns' | 'joins' | 'no-owner' | 'unknown';
+
+export type Placement = {readonly conversation: Conversation; readonly current: Landing};
+export type Move = Placement & {readonly proposed: Landing; readonly effect: Effect};
+
+/** The conversations that one session receives. */
+export type Gathering = {
+	readonly key: string;
+	readonly agentId: string;
+	readonly people: number;
+	readonly rooms: number;
+	readonly moves: readonly Move[];
+};
+
+export type Simulation = {
+	readonly config: Config;
+	readonly moves: readonly Move[];
+	readonly moved: readonly Move[];
+	readonly sessionCount: number;
+	/** Sessions that would hold more than one person or room. */
+	readonly shared: readonly Gathering[];
+	/** Today's sessions whose conversations would part. */
+	readonly separated: readonly Gathering[];
+	/** Sessions that would gather conversations which are apart today. */
+	readonly merged: readonly Gathering[];
+	/** Stored sessions that no conversation would lead to. */
+	readonly stranded: readonly Session[];
+	/** Those of them that a conversation leads to today. */
+	readonly leftBehind: readonly Session[];
+};
+
+/** The stores' conversations under the config on disk. Every proposal is compared with it. */
+export type Baseline = {readonly snapshot: Snapshot; readonly now: number; readonly placements: readonly Placement[]};
+
+export function* baselineOf(snapshot: Snapshot, conversations: readonly Conversation[], now: number): Task<Baseline> {
+	const router = routerOf(snapshot.savedConfig);
+	const placements = yield* collect(conversations, conversation => ({
+		conversation,
+		current: landingOf(router, conversation),
+	}));
+	return {snapshot, now, placements};
+}
+
+/** The config with what-ifs, or another file in its place, and then more edits. */
+export const proposedConfig = (config: Config, source: ConfigSource | undefined, edits: readonly Edit[]): Config =>
+	source ? judgeConfig(source, config.rules, [...config.edits, ...edits]) : reviseConfig(config, edits);
+
+const routingBlocks = ['session', 'bindings'];
+
+/** What to change in the config on disk to get the proposal. Blocks that may hold tokens are left out. */
+export function proposalEdits(saved: Config, proposal: Config): Edit[] {
+	const isShown = ({path}: Edit) =>
+		routingBlocks.includes(path[0] ?? '') ||
+		/^agents\.(ownership|defaults\.systemAgent|entries\.[^.]+\.default)/.test(path.join('.'));
+	return editsBetween(saved.written, proposal.written).filter(isShown);
+}
+
+/** A proposal that the gateway would refuse gets its error and the corrected form, never a prediction. */
+export function requireAccepted(saved: Config, proposal: Config): void {
+	const isOnlyOldTrouble = proposal.settings && proposal.issues.length <= saved.issues.length;
+	if (proposal.issues.length === 0 || isOnlyOldTrouble) return;
+	const {edits, remaining} = correctionOf(proposal);
+	const causes = proposal.issues
+		.slice(0, 5)
+		.map(issue => describeIssue(proposal, issue))
+		.join('; ');
+	const corrected = proposalEdits(saved, reviseConfig(proposal, edits));
+	const hint =
+		edits.length > 0 && remaining.length === 0 && corrected.length > 0
+			? `\nCorrected form:\n${fragmentOf(corrected)}`
+			: '';
+	throw new Failure(
+		'proposal-invalid',
+		`OpenClaw ${proposal.rules.version} would refuse this proposal: ${causes}.${hint}`,
+	);
+}
+
+function effectOf(
+	{snapshot, now}: Baseline,
+	config: Config,
+	{conversation, current}: Placement,
+	proposed: Landing,
+): Effect {
+	if (proposed.unknown.length > 0) return 'unknown';
+	if (!proposed.key) return 'no-owner';
+	if (proposed.id === current.id) return 'stays';
+	const row = findSession(snapshot, proposed.key, proposed.route.agentId);
+	if (!row || freshnessOf({...snapshot, config}, row, now)?.fresh === false) return 'starts-empty';
+	return conversation.stays.some(stay => stay.session.id === row.id) ? 'returns' : 'joins';
+}
+
+function* gatherings(
+	router: Router,
+	moves: readonly Move[],
+	side: 'current' | 'proposed',
+): Task<{count: number; plural: Gathering[]}> {
+	const groups = new Map<string, Move[]>();
+	yield* each(moves, move => move[side].id !== undefined && addTo(groups, move[side].id, move));
+	const plural = yield* collect(groups.values(), group => {
+		const landing = group[0]?.[side];
+		if (group.length < 2 || !landing?.key) return undefined;
+		const messages = group.map(move => move.conversation.message);
+		const people = messages
+			.filter(({peer}) => peer.kind === 'direct')
+			.map(({channel, peer}) => personOf(router.findLink, channel, peer.id));
+		const rooms = messages.filter(({peer}) => peer.kind !== 'direct').map(({channel, peer}) => `${channel} ${peer.id}`);
+		return {
+			key: landing.key,
+			agentId: landing.route.agentId ?? '',
+			people: unique(people).length,
+			rooms: unique(rooms).length,
+			moves: group,
+		};
+	});
+	return {count: groups.size, plural: plural.sort((a, b) => b.people - a.people)};
+}
+
+const spans = ({moves}: Gathering, side: 'current' | 'proposed') =>
+	moves.some(move => move[side].id !== moves[0]?.[side].id);
+
+export function* simulate(baseline: Baseline, config: Config): Task<Simulation> {
+	const {savedConfig} = baseline.snapshot;
+	requireAccepted(savedConfig, config);
+	const [today, router] = [routerOf(savedConfig), routerOf(config)];
+	const stored = new Set<Session>();
+	const reachedToday = new Set<string | undefined>();
+	const reached = new Set<string | undefined>();
+
+	const moves = yield* collect(baseline.placements, placement => {
+		const {conversation, current} = placement;
+		const proposed = config === savedConfig ? current : landingOf(router, conversation);
+		reached.add(proposed.id);
+		reachedToday.add(current.id);
+		for (const {session} of conversation.stays) {
+			stored.add(session);
+			if (proposed.unknown.length > 0 || leadsTo(router, proposed, session)) reached.add(session.id);
+			if (leadsTo(today, current, session)) reachedToday.add(session.id);
+		}
+		return {conversation, current, proposed, effect: effectOf(baseline, config, placement, proposed)};
+	});
+
+	const before = yield* gatherings(today, moves, 'current');
+	const after = yield* gatherings(router, moves, 'proposed');
+	const stranded = yield* collect(stored, session => (reached.has(session.id) ? undefined : session));
+	return {
+		config,
+		moves,
+		moved: moves.filter(move => move.proposed.id !== move.current.id),
+		sessionCount: after.count,
+		shared: after.plural.filter(({people, rooms}) => people + rooms > 1),
+		separated: before.plural.filter(gathering => spans(gathering, 'proposed')),
+		merged: after.plural.filter(gathering => spans(gathering, 'current')),
+		stranded,
+		leftBehind: stranded.filter(session => reachedToday.has(session.id)),
+	};
+}
+
+export const scopeEdit = (scope: DmScope): Edit => ({path: ['session', 'dmScope'], value: scope});
+
+export const dmScopeOf = (config: Config): DmScope => config.settings?.session?.dmScope ?? 'main';
+
+export const withScope = (config: Config, scope: DmScope): Config =>
+	dmScopeOf(config) === scope ? config : reviseConfig(config, [scopeEdit(scope)]);
+
+export function* compareScopes(baseline: Baseline, config: Config): Task<Record<DmScope, Simulation>> {
+	const results: Array<[DmScope, Simulation]> = [];
+	for (const scope of dmScopes) results.push([scope, yield* simulate(baseline, withScope(config, scope))]);
+	return Object.fromEntries(results) as Record<DmScope, Simulation>;
+}

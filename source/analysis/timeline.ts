@@ -1,0 +1,46 @@
+import type {SignalEvent} from '../model/signals/events.js';
+import type {TranscriptEntry} from '../model/transcript.js';
+import type {SignalLog} from '../store/signal-log.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {storeOf} from './lookup.js';
+
+export type TimelineEntry =
+	| (TranscriptEntry & {readonly source: 'transcript'})
+	| (SignalEvent & {readonly source: 'signal'; readonly at: number});
+
+const signalsPerPage = 200;
+
+function* signalsBackwards(
+	log: SignalLog | undefined,
+	key: string,
+	agentId: string,
+): Generator<TimelineEntry, undefined> {
+	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; log && before !== undefined;) {
+		const page = log.before(before, signalsPerPage, {key, agentId});
+		for (const event of page) yield {...event, source: 'signal', at: event.occurredAt};
+		before = page.at(signalsPerPage - 1)?.sequence;
+	}
+}
+
+/** A session's transcript and signals in one order, newest first. It reads only as far as it is iterated. */
+export function* timelineBackwards(
+	snapshot: Snapshot,
+	agentId: string,
+	key: string,
+): Generator<TimelineEntry, undefined> {
+	const signals = signalsBackwards(snapshot.shared.log, key, agentId);
+	let signal = signals.next().value;
+	for (const entry of storeOf(snapshot, agentId)?.queries?.transcript(key) ?? []) {
+		for (; signal && signal.at >= entry.at; signal = signals.next().value) yield signal;
+		yield {...entry, source: 'transcript'};
+	}
+	if (signal) yield signal;
+	yield* signals;
+}
+
+/** The entry with its message text cut to a length, or with none for a length of zero. */
+export function withTextUpTo(entry: TimelineEntry, length: number): TimelineEntry {
+	if (entry.source === 'signal' || !entry.text || entry.text.length <= length) return entry;
+	// A slice would keep the whole text alive behind it.
+	return {...entry, text: length > 0 ? `${structuredClone(entry.text.slice(0, length))}…` : undefined};
+}

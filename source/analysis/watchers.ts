@@ -1,0 +1,100 @@
+import path from 'node:path';
+import {parseAgentKey} from '../model/keys.js';
+import {exclusionOf, noticeText, stateOf, type Cursor, type CursorState} from '../model/signals/cursor.js';
+import {materialKinds, type SignalEvent} from '../model/signals/events.js';
+import {groupBy, unique} from '../model/values.js';
+import {realPath} from '../store/files.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {findSession, storeOf} from './lookup.js';
+
+export type Watch = {
+	readonly id: string;
+	readonly cursor: Cursor;
+	readonly state: CursorState;
+	/** Its recorded store is no longer the watcher's, so it gets no notices and cannot catch up. */
+	readonly stranded: boolean;
+	readonly notice?: string;
+};
+
+export const mostOwedEvents = 200;
+
+/** In a copy every recorded path starts with the original's folder, which alone strands nothing. */
+function originalRoot(snapshot: Snapshot, tails: ReadonlyMap<string, string>): string {
+	const here = realPath(snapshot.location.stateDir);
+	if (snapshot.gateway.state === 'up') return here;
+	const roots = snapshot.shared.cursors.flatMap(({watcher, storePath}) => {
+		const tail = `/${tails.get(watcher) ?? ''}`;
+		return storePath?.endsWith(tail) ? storePath.slice(0, -tail.length) : [];
+	});
+	const ranked = [...groupBy(roots, root => root)].sort(
+		([a, inA], [b, inB]) => inB.length - inA.length || a.length - b.length,
+	);
+	const known = [here, snapshot.gateway.stateDir].find(root => root !== undefined && roots.includes(root));
+	const [commonest = here] = ranked[0] ?? [];
+	// A store that moved within the directory has a longer path that ends the same way.
+	return known ?? ranked.map(([root]) => root).find(root => commonest.startsWith(`${root}/`)) ?? commonest;
+}
+
+function strandedTest(snapshot: Snapshot): (cursor: Cursor) => boolean {
+	if (!snapshot.release.rules.cursorStorePath) return () => false;
+	const here = realPath(snapshot.location.stateDir);
+	const agentOf = new Map(
+		unique(snapshot.shared.cursors.map(cursor => cursor.watcher)).map(key => [key, parseAgentKey(key)?.agentId ?? '']),
+	);
+	const tailOf = new Map(
+		unique(agentOf.values()).map(agentId => {
+			const file =
+				storeOf(snapshot, agentId)?.place.sqlitePath ??
+				path.join(here, 'agents', agentId, 'agent', 'openclaw-agent.sqlite');
+			return [agentId, path.relative(here, realPath(file))];
+		}),
+	);
+	const root = originalRoot(
+		snapshot,
+		new Map([...agentOf].map(([watcher, agentId]) => [watcher, tailOf.get(agentId) ?? ''])),
+	);
+	const expected = new Map(
+		[...tailOf].map(([agentId, tail]) => [agentId, path.resolve(tail.startsWith('..') ? here : root, tail)]),
+	);
+	return ({watcher, storePath}) => storePath !== expected.get(agentOf.get(watcher) ?? '');
+}
+
+const cache = new WeakMap<readonly Cursor[], {readonly inputs: readonly unknown[]; readonly watches: Watch[]}>();
+
+/** Every cursor, ordered by watcher and then target. */
+export function watchesOf(snapshot: Snapshot): readonly Watch[] {
+	const {agentId, shared} = snapshot;
+	const inputs = [snapshot.stores, snapshot.release, snapshot.gateway];
+	const cached = cache.get(shared.cursors);
+	if (cached?.inputs.every((input, index) => input === inputs[index])) return cached.watches;
+
+	const isStranded = strandedTest(snapshot);
+	const concerns = (key: string) => (parseAgentKey(key)?.agentId ?? agentId) === agentId;
+	const watches = shared.cursors
+		.filter(cursor => !agentId || concerns(cursor.watcher) || concerns(cursor.target))
+		.map(cursor => {
+			const state = stateOf(cursor);
+			const stranded = isStranded(cursor);
+			const notice = state === 'caught-up' || stranded ? undefined : noticeText(cursor.target, cursor.lastSeen);
+			return {id: `${cursor.watcher} ${cursor.target}`, cursor, state, stranded, notice};
+		});
+	cache.set(shared.cursors, {inputs, watches});
+	return watches;
+}
+
+/** A spawn is stored as `explicit`, so it is told by the target's `spawnedBy`. */
+export function originOf(snapshot: Snapshot, {watcher, target, provenance}: Cursor): 'ambient' | 'spawn' | 'explicit' {
+	if (provenance === 'ambient-group') return 'ambient';
+	return findSession(snapshot, target)?.spawnedBy === watcher ? 'spawn' : 'explicit';
+}
+
+/** The retained material events above what the watcher has seen, other than its own. */
+export function owedEvents({shared}: Snapshot, {watcher, target, lastSeen, material}: Cursor): SignalEvent[] {
+	if (material <= lastSeen) return [];
+	const events = shared.log?.after(lastSeen, mostOwedEvents, {key: target, kinds: materialKinds, upTo: material}) ?? [];
+	return events.filter(event => !exclusionOf(event, watcher));
+}
+
+/** Some of what the watcher is owed has been pruned. */
+export const isBehindPruning = ({shared}: Snapshot, cursor: Cursor): boolean =>
+	stateOf(cursor) !== 'caught-up' && cursor.lastSeen < (shared.log?.prunedUpTo(cursor.target) ?? 0);
