@@ -1,0 +1,141 @@
+import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
+import {storeOf} from '../analysis/lookup.js';
+import {describeIssue} from '../config/load.js';
+import {classifyKey, pinHolds} from '../model/cleanup/protections.js';
+import {isMainKey, normalizeKey, parseAgentKey} from '../model/keys.js';
+import type {Session} from '../model/session.js';
+import type {Task} from '../model/task.js';
+import {count} from '../model/values.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {refusal, type Call, type Desk, type Request, type SessionAction} from './desk.js';
+
+/** What the operator is shown, and the only thing that may then be done. */
+export type Preview = {
+	readonly request: Request;
+	readonly stateDir: string;
+	readonly session?: Session;
+	readonly plan?: CleanupPlan;
+	readonly consequences: readonly string[];
+	readonly calls: readonly Call[];
+	/** For each agent, everything shown that must still hold when its call runs. */
+	readonly stamps: ReadonlyMap<string, string>;
+};
+
+export function requireAllowed({readOnly, whatIfs}: Pick<Desk, 'readOnly' | 'whatIfs'>): void {
+	if (readOnly) throw refusal('read-only', 'clawloupe is read-only here (--read-only or CLAWLOUPE_READ_ONLY).');
+	if (whatIfs.length > 0)
+		throw refusal(
+			'what-if',
+			`this is a what-if (${whatIfs.join(', ')}), and openclaw would act on the real settings. Leave it out to act.`,
+		);
+}
+
+/** What the gateway itself would refuse, or would apply to a row other than this one. */
+function obstacleTo(kind: SessionAction, session: Session, snapshot: Snapshot): string | undefined {
+	const {rules} = snapshot.release;
+	const {key, agentId} = session;
+	const twin = normalizeKey(key) !== key && storeOf(snapshot, agentId)?.get(normalizeKey(key));
+	if (twin) return `the gateway would take this key to mean ${twin.key}. Run "openclaw doctor --fix" first.`;
+	if ((parseAgentKey(key)?.agentId ?? agentId) !== agentId)
+		return `the row is in the store of ${agentId}, and the gateway would look in another.`;
+	if (session.archivedAt !== undefined && kind !== 'unpin') return 'the session is archived.';
+	if (kind === 'reset' && rules.resetMarkers && session.modelSelectionLocked)
+		return 'the gateway does not reset a model-locked session.';
+	if (kind === 'archive' && isMainKey(key)) return 'the gateway does not archive a main session.';
+	if (kind === 'unpin' && session.pinnedAt === undefined) return 'the session is not pinned.';
+	if (kind !== 'pin') return undefined;
+	if (session.pinnedAt !== undefined) return 'the session is pinned already.';
+	return rules.pinsSubagents || pinHolds(session, classifyKey(key, rules), rules)
+		? undefined
+		: 'the gateway does not pin a child session.';
+}
+
+function consequencesOf(kind: SessionAction, session: Session, {shared, release: {rules}}: Snapshot): string[] {
+	const watches = shared.cursors.filter(cursor => cursor.watcher === session.key).length;
+	const isPinUseful = pinHolds(session, classifyKey(session.key, rules), rules);
+	const lines = {
+		reset: [
+			'The agent loses this context. The transcript is kept.',
+			session.goalStatus ? `Its goal (${session.goalStatus}) is dropped.` : 'A goal would be dropped; it has none.',
+			watches > 0
+				? `Its ${count(watches, 'watch', 'watches')} on other sessions ${watches > 1 ? 'are' : 'is'} dropped, with any notices owed.`
+				: 'Its own watches would be dropped; it has none.',
+			session.status === 'running' && 'Its run is interrupted.',
+		],
+		pin: [isPinUseful ? 'Cleanup will skip it.' : 'On this release the pin does not protect it from cleanup.'],
+		unpin: ['Cleanup may take it once nothing else protects it.'],
+		archive: [
+			'It leaves the gateway’s session list, and cannot be reset. The transcript is kept.',
+			session.pinnedAt !== undefined && 'Its pin is dropped.',
+		],
+	};
+	return lines[kind].flatMap(line => line || []);
+}
+
+function previewSession(desk: Desk, snapshot: Snapshot, {kind, agentId, key}: Exclude<Request, {kind: 'enforce'}>) {
+	const session = storeOf(snapshot, agentId)?.get(key);
+	if (!session)
+		throw refusal('no-such-session', `there is no session "${key}" in the store, and OpenClaw would create it.`);
+	const call = desk.operator.sessionCall(snapshot, kind, session);
+	const obstacle = obstacleTo(kind, session, snapshot);
+	if (obstacle) throw refusal('not-possible', obstacle);
+	const consequences = consequencesOf(kind, session, snapshot);
+	const {sessionId, lifecycleRevision, sessionStartedAt, lastInteractionAt} = session;
+	// A message that arrives while the dialog is open would be lost unseen by a reset.
+	const stamp = JSON.stringify([
+		call.words,
+		consequences,
+		sessionId,
+		lifecycleRevision,
+		sessionStartedAt,
+		kind.endsWith('pin') || lastInteractionAt,
+	]);
+	return {session, consequences, calls: [call], stamps: new Map([[agentId, stamp]])};
+}
+
+function* previewEnforce({operator, clock}: Desk, snapshot: Snapshot, options: CleanupOptions) {
+	const unmigrated = snapshot.stores.find(
+		store => store.queries && store.queries.format !== snapshot.release.rules.store,
+	);
+	if (unmigrated)
+		throw refusal(
+			'not-possible',
+			`the store of ${unmigrated.agentId} is not in this release’s format. Run "openclaw doctor --fix" first.`,
+		);
+	const optionsFor = (agentId: string) => operator.cleanupOptions(snapshot, agentId, options);
+	const plan = yield* planStores(snapshot, clock(), options, optionsFor);
+	const calls = plan.stores.map(({agentId}) => operator.cleanupCall(snapshot, agentId, optionsFor(agentId)));
+	const stamps = plan.stores.map(({agentId, rows, disk}, index) => {
+		const taken = rows
+			.filter(row => row.action !== 'keep')
+			.map(({session, action}) => `${action} ${session.updatedAt ?? ''} ${session.key}`);
+		return [
+			agentId,
+			JSON.stringify([calls[index]?.words, taken.sort(), disk.rowsAtRisk, disk.overBudget, disk.strayFiles.length]),
+		] as const;
+	});
+	const consequences = plan.stores
+		.filter(({agentId}) => options.fixDmScope && !optionsFor(agentId).fixDmScope)
+		.map(
+			({agentId}) =>
+				`--fix-dm-scope is left out for ${agentId}: this release can do that only through its running gateway.`,
+		);
+	return {plan, consequences, calls, stamps: new Map(stamps)};
+}
+
+/** Plans an action, or refuses it with its cause. It changes nothing and starts no process. */
+export function* previewAction(desk: Desk, snapshot: Snapshot, request: Request): Task<Preview> {
+	requireAllowed(desk);
+	const [issue] = snapshot.config.issues;
+	if (issue)
+		throw refusal('config-invalid', `the config is not valid as written: ${describeIssue(snapshot.config, issue)}.`);
+	const problem = snapshot.problems.find(
+		({agentId}) => request.kind === 'enforce' || (agentId ?? request.agentId) === request.agentId,
+	);
+	if (problem) throw refusal(problem.code, problem.message);
+	const details =
+		request.kind === 'enforce'
+			? yield* previewEnforce(desk, snapshot, request.options)
+			: previewSession(desk, snapshot, request);
+	return {request, stateDir: snapshot.location.stateDir, ...details};
+}

@@ -1,0 +1,96 @@
+import {mkdtempSync, realpathSync, rmSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import path from 'node:path';
+import type {Call, Operator, SessionAction} from '../actions/desk.js';
+import {newestRules} from '../model/releases.js';
+import type {Message} from '../model/routing/message.js';
+import type {Session} from '../model/session.js';
+import type {DmScope} from '../model/settings.js';
+import {demoSettings, directChats, rooms} from './cast.js';
+import {DemoGateway} from './gateway.js';
+import {Random} from './random.js';
+import {historyLength, Script} from './script.js';
+import {addressOf} from './sessions.js';
+import {StateWriter} from './writer.js';
+
+const openingMorning = Date.UTC(2026, 11, 15, 8);
+
+/** A working gateway in a temporary folder, seeded and with a clock of its own. */
+export class Demo {
+	readonly stateDir = realpathSync(mkdtempSync(path.join(tmpdir(), 'clawloupe-demo-')));
+	readonly #writer: StateWriter;
+	readonly #gateway: DemoGateway;
+	readonly #script: Script;
+
+	readonly operator: Operator = {
+		sessionCall: (_, kind, session) => this.#call(session.agentId, () => this.#act(kind, session)),
+		cleanupCall: (_, agentId, options) => this.#call(agentId, () => this.#gateway.enforce(agentId, options)),
+		cleanupOptions: (_snapshot, _agentId, options) => options,
+		vouch: () => Promise.resolve(),
+	};
+
+	constructor(seed = 7) {
+		const {stateDir} = this;
+		process.once('exit', this.close);
+		const random = new Random(seed);
+		this.#writer = new StateWriter(stateDir, newestRules.version);
+		// The lock names no port, so another clawloupe pointed here can never be led to call a real gateway.
+		this.#writer.writeFile('tmp/openclaw/gateway.state.lock', {pid: process.pid, stateDir});
+		this.#gateway = new DemoGateway(this.#writer, random, demoSettings, openingMorning - historyLength);
+		this.#script = new Script(this.#gateway, random);
+		this.#commit(() => this.#script.playHistory());
+	}
+
+	get now(): number {
+		return this.#gateway.now;
+	}
+
+	step(): void {
+		this.#commit(() => this.#script.step());
+	}
+
+	jumpDay(): void {
+		this.#commit(() => this.#script.jumpDay());
+	}
+
+	/** Sends a message as anyone, and gives the key it landed in. */
+	send(message: Message, text: string): string | undefined {
+		const {channel, peer} = message;
+		const chat = [...directChats, ...rooms].find(
+			known => known.message.channel === channel && known.message.peer.id === peer.id,
+		);
+		const sender = chat?.people[0] ?? {id: peer.kind === 'direct' ? peer.id : 'visitor', name: 'Visitor'};
+		return this.#commit(() => this.#gateway.receive(message, sender, text, chat?.subject))?.sessionKey;
+	}
+
+	adoptScope(dmScope: DmScope): void {
+		const {settings} = this.#gateway;
+		this.#gateway.configure({...settings, session: {...settings.session, dmScope}});
+	}
+
+	readonly close = (): void => {
+		process.off('exit', this.close);
+		rmSync(this.stateDir, {recursive: true, force: true});
+	};
+
+	#commit<T>(change: () => T): T {
+		const result = change();
+		this.#gateway.commit();
+		return result;
+	}
+
+	#call(agentId: string, change: () => void): Call {
+		return {agentId, run: () => Promise.resolve(this.#commit(change))};
+	}
+
+	#act(kind: SessionAction, session: Session): void {
+		const gateway = this.#gateway;
+		const changes = {
+			pin: {pinnedAt: gateway.now},
+			unpin: {pinnedAt: undefined},
+			archive: {archivedAt: gateway.now, pinnedAt: undefined},
+		};
+		if (kind === 'reset') gateway.reset(addressOf(session));
+		else gateway.sessions.patch(addressOf(session), changes[kind]);
+	}
+}
