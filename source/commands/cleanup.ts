@@ -1,0 +1,64 @@
+import {reasonOf} from '../analysis/cleanup-reasons.js';
+import {planStores, type CleanupPlan, type StorePlan} from '../analysis/cleanup.js';
+import {usageError} from '../model/failure.js';
+import {finish} from '../model/task.js';
+import {limitsLine, planColumns, rowsByAction, storeBlocks, totalsLine, unknowable} from '../text/cleanup.js';
+import {field} from '../text/flow.js';
+import {printedTable} from '../text/table.js';
+import type {Command} from './command.js';
+import {withNulls} from './fields.js';
+
+function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, plan: CleanupPlan) {
+	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk} = disk;
+	const {next, ...counts} = upkeep;
+	return {
+		agentId,
+		path,
+		totals,
+		rows: rows.map(row => ({
+			key: row.session.key,
+			action: row.action,
+			reason: reasonOf(row, plan),
+			rule: row.pass ?? row.protection ?? null,
+		})),
+		disk: withNulls({
+			usedBytes,
+			maxBytes: budget?.maxBytes,
+			highWaterBytes: budget?.highWaterBytes,
+			overBudget,
+			eviction,
+			rowsAtRisk,
+			strayFiles: strayFiles.map(file => file.name),
+		}),
+		automatic: {...counts, next: next?.due ? {key: next.session.key, ...next.due} : null},
+	};
+}
+
+const planFields = (plan: CleanupPlan) => ({
+	mode: plan.limits.mode,
+	totals: plan.totals,
+	stores: plan.stores.map(store => storeFields(store, plan)),
+});
+
+export const run: Command = async invocation => {
+	const {snapshot, clock, flags} = invocation;
+	const options = {fixDmScope: flags.fixDmScope, fixMissing: flags.fixMissing, activeKey: flags.activeKey};
+	if (flags.enforce) {
+		const {act} = await import('./act.js');
+		return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan) : {}));
+	}
+	if (flags.yes) throw usageError('--yes goes with --enforce. Without it, cleanup only shows the plan.');
+
+	const plan = finish(planStores(snapshot, clock.now, options));
+	return {
+		json: () => planFields(plan),
+		text: () => [
+			{prose: [field('Enforcing', ...totalsLine(plan)), field('Limits', ...limitsLine(plan))]},
+			...plan.stores.flatMap(store => [
+				{prose: storeBlocks(store, plan)},
+				{lines: printedTable(planColumns(plan), rowsByAction({stores: [store]}))},
+			]),
+			{prose: [unknowable]},
+		],
+	};
+};

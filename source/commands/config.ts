@@ -1,0 +1,46 @@
+import {correctionOf} from '../config/correct.js';
+import {dotted, fragmentOf} from '../config/edits.js';
+import {describeIssue, loadedSessionBlock} from '../config/load.js';
+import {toJson} from '../model/quoting.js';
+import {bullet, paragraphs} from '../text/flow.js';
+import {accent, bad, dim, good} from '../text/line.js';
+import type {Command} from './command.js';
+
+export const run: Command = ({snapshot: {config, location, release}}) => {
+	const valid = config.issues.length === 0;
+	const session = valid ? loadedSessionBlock(config) : null;
+	const {edits} = correctionOf(config);
+	const corrected = edits.length > 0 ? fragmentOf(edits) : null;
+	const willMigrate = !valid && config.settings !== undefined;
+	const warnings = config.unsetVariables
+		.filter(({path}) => path[0] === 'session' || path[0] === 'bindings')
+		.map(({name, path}) => ({path: dotted(path), message: `\${${name}} is not set, so it stays as written`}));
+	const file =
+		config.source.texts.size > 0 || !valid ? location.configPath : `${location.configPath} does not exist, which`;
+	return {
+		exitCode: valid ? undefined : 1,
+		json: () => ({
+			path: location.configPath,
+			valid,
+			session,
+			issues: config.issues.map(issue => ({path: dotted(issue.path), message: describeIssue(config, issue)})),
+			warnings,
+			willMigrate,
+			corrected,
+		}),
+		text: () => [
+			{
+				prose: [
+					[`${file} is `, valid ? good('valid') : bad('invalid'), ` for OpenClaw ${release.version}.`],
+					...config.issues.map(issue => bullet(describeIssue(config, issue))),
+					...warnings.map(({path, message}) => bullet(`${path}: ${message}`)),
+					...(willMigrate
+						? [['These are retired spellings. The next gateway start rewrites the file and carries on.']]
+						: []),
+				],
+			},
+			{lines: session ? paragraphs(`session: ${toJson(session, 2)}`) : []},
+			{lines: corrected ? [[dim('Corrected form:')], ...paragraphs(corrected, accent)] : []},
+		],
+	};
+};

@@ -1,0 +1,53 @@
+import type {SessionAction} from '../actions/desk.js';
+import {requireAllowed} from '../actions/preview.js';
+import {resolveSession} from '../analysis/lookup.js';
+import {parseAgentKey} from '../model/keys.js';
+import type {Session} from '../model/session.js';
+import {act} from './act.js';
+import type {Command} from './command.js';
+import {withNulls} from './fields.js';
+
+function rowFields(row: Session | undefined) {
+	if (!row) return null;
+	const {
+		agentId,
+		key,
+		sessionId,
+		sessionStartedAt,
+		lastInteractionAt,
+		updatedAt,
+		lifecycleRevision,
+		pinnedAt,
+		archivedAt,
+	} = row;
+	return withNulls({
+		agentId,
+		key,
+		sessionId,
+		sessionStartedAt,
+		lastInteractionAt,
+		updatedAt,
+		lifecycleRevision,
+		pinnedAt,
+		archivedAt,
+	});
+}
+
+/** `reset`, `pin`, `unpin` and `archive`. */
+export const run: Command = async invocation => {
+	const {
+		snapshot,
+		setup,
+		name,
+		input: [typed = ''],
+	} = invocation;
+	requireAllowed(setup);
+	const {agentId, key} = resolveSession(snapshot, typed) ?? {
+		agentId: parseAgentKey(typed)?.agentId ?? 'main',
+		key: typed,
+	};
+	return act(invocation, {kind: name as SessionAction, agentId, key}, (preview, {after}) => ({
+		before: rowFields(preview.session),
+		after: rowFields(after),
+	}));
+};

@@ -1,0 +1,35 @@
+import {filterSessions} from '../analysis/filter.js';
+import {usageError} from '../model/failure.js';
+import {minute} from '../model/units.js';
+import {dim} from '../text/line.js';
+import {sessionColumns} from '../text/session.js';
+import {printedTable} from '../text/table.js';
+import type {Command} from './command.js';
+import {sessionFields} from './fields.js';
+import {wholeNumber} from './flags.js';
+import {printNote} from './output.js';
+
+export const run: Command = ({snapshot, clock, input, flags}) => {
+	const since = flags.active === undefined ? -Infinity : clock.now - wholeNumber('--active', flags.active, 1) * minute;
+	const active = snapshot.sessions.filter(session => (session.updatedAt ?? 0) >= since);
+	const {sessions, corrections, error} = filterSessions(snapshot, active, input.join(' '), clock.now);
+	if (error) throw usageError(`${error}.`);
+	for (const [typed, used] of corrections) printNote(`nothing matches "${typed}"; showing "${used}".`);
+	const emptiness =
+		snapshot.sessions.length > 0
+			? 'No session matches.'
+			: `No sessions are stored in ${snapshot.location.stateDir} yet.`;
+	return {
+		json: () => ({sessions: sessions.map(session => sessionFields(snapshot, session, clock.now))}),
+		text: () => [
+			{
+				lines:
+					sessions.length > 0
+						? printedTable(sessionColumns(snapshot, clock, false), sessions)
+						: snapshot.problems.length > 0
+							? []
+							: [[dim(emptiness)]],
+			},
+		],
+	};
+};

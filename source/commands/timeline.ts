@@ -1,0 +1,39 @@
+import {requireSession} from '../analysis/lookup.js';
+import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
+import {dim} from '../text/line.js';
+import {printedTable} from '../text/table.js';
+import {timelineColumns} from '../text/timeline.js';
+import type {Command} from './command.js';
+import {withNulls} from './fields.js';
+import {wholeNumber} from './flags.js';
+import {subjectOf} from './subject.js';
+
+function entryFields(entry: TimelineEntry) {
+	if (entry.source === 'signal') return entry;
+	const {at, source, kind, role, sender, tool, reason, failed = false, tokensBefore, text} = entry;
+	const from = sender && withNulls({channel: sender.channel, id: sender.id, name: sender.name});
+	return {...withNulls({at, source, kind, role, sender: from, tool, reason, failed, tokensBefore}), text};
+}
+
+export const run: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
+	const {key, agentId} = subjectOf(snapshot, typed);
+	const limit = flags.limit ? wholeNumber('--limit', flags.limit, 1) : Infinity;
+	const showsText = flags.content === true;
+	const entries: TimelineEntry[] = [];
+	for (const entry of timelineBackwards(snapshot, agentId, key)) {
+		if (entries.push(withTextUpTo(entry, showsText ? Infinity : 0)) === limit) break;
+	}
+	if (entries.length === 0) requireSession(snapshot, key);
+	entries.reverse();
+	return {
+		json: () => ({agentId, key, entries: entries.map(entryFields)}),
+		text: () => [
+			{
+				lines:
+					entries.length > 0
+						? printedTable(timelineColumns(clock, showsText), entries)
+						: [[dim('This session has no transcript and no signals.')]],
+			},
+		],
+	};
+};

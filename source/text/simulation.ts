@@ -1,0 +1,126 @@
+import {nameOf, type Landing} from '../analysis/conversations.js';
+import {proposalEdits, type Effect, type Gathering, type Move, type Simulation} from '../analysis/simulation.js';
+import {fragmentOf} from '../config/edits.js';
+import type {Config} from '../config/load.js';
+import {count} from '../model/values.js';
+import {blank, field, paragraphs, type Block} from './flow.js';
+import {accent, bad, dim, good, warn, type Line, type Span} from './line.js';
+import type {Column} from './table.js';
+import {shortKey} from './width.js';
+
+const mostNames = 6;
+
+export const effects: Record<Effect, Span> = {
+	stays: dim('stays'),
+	'starts-empty': warn('starts empty'),
+	returns: accent('returns'),
+	joins: warn('joins'),
+	'no-owner': bad('no owner'),
+	unknown: dim('unknown'),
+};
+
+export function landingLine({key, unknown}: Landing, width: number): Line {
+	if (key) return [shortKey(key, width)];
+	return [unknown.length > 0 ? dim(`unknown: ${unknown.join(', ')} not stored`) : bad('no owner')];
+}
+
+export const moveColumns: Array<Column<Move>> = [
+	{title: 'CONVERSATION', share: 4, cell: move => [nameOf(move.conversation)]},
+	{title: 'TODAY', share: 5, from: 110, cell: (move, width) => landingLine(move.current, width)},
+	{title: 'WOULD LAND IN', share: 5, cell: (move, width) => landingLine(move.proposed, width)},
+	{title: 'EFFECT', width: 12, cell: move => [effects[move.effect]]},
+];
+
+const someOf = <T>(items: readonly T[], describe: (item: T) => string) =>
+	items.slice(0, mostNames).map(describe).join(', ') +
+	(items.length > mostNames ? ` and ${items.length - mostNames} more` : '');
+
+const who = (moves: readonly Move[]) => someOf(moves, move => nameOf(move.conversation));
+
+const parties = ({people, rooms}: Gathering) =>
+	[people > 0 && count(people, 'person', 'people'), rooms > 0 && count(rooms, 'room')].filter(Boolean).join(' and ');
+
+function gatheringBlocks(
+	label: string,
+	gatherings: readonly Gathering[],
+	describe: (gathering: Gathering) => Span[],
+): Block[] {
+	const rest = gatherings.length - mostNames;
+	return [
+		...gatherings
+			.slice(0, mostNames)
+			.map((gathering, index) => field(index === 0 ? label : '', ...describe(gathering))),
+		...(rest > 0 ? [field('', dim(`and ${count(rest, 'more session')}`))] : []),
+	];
+}
+
+/** What a proposal would do, in plain words. */
+export function consequenceBlocks({moves, moved, shared, separated, merged, leftBehind}: Simulation): Block[] {
+	const having = (label: string, effect: Effect, what: string) => {
+		const group = (effect === 'unknown' ? moves : moved).filter(move => move.effect === effect);
+		return group.length > 0 ? [field(label, `${what}: `, dim(who(group)))] : [];
+	};
+	return [
+		field('Moves', moved.length === 0 ? 'nothing' : `${moved.length} of ${count(moves.length, 'conversation')}`),
+		...(shared.length === 0 ? [field('Shared', good('no session holds more than one person’s DMs'))] : []),
+		...gatheringBlocks('Shared', shared, item => [
+			warn(`${parties(item)} in ${item.key}`),
+			dim(merged.includes(item) ? '' : `: ${who(item.moves)}`),
+		]),
+		...gatheringBlocks('Separated', separated, item => [
+			`the ${count(item.moves.length, 'chat')} in ${item.key}: `,
+			dim(who(item.moves)),
+		]),
+		...gatheringBlocks('Merged', merged, item => [
+			`${count(item.moves.length, 'chat')} into ${item.key}: `,
+			dim(who(item.moves)),
+		]),
+		...having('Empty', 'starts-empty', 'start with an empty context'),
+		...having('Return', 'returns', 'return to an older session of their own'),
+		...having('Join', 'joins', 'join a session that has history of others'),
+		...having('No owner', 'no-owner', 'get no reply, since no agent owns them'),
+		...having('Unknown', 'unknown', 'depend on a fact that was not stored'),
+		...(leftBehind.length > 0
+			? [
+					field(
+						'Left',
+						`${count(leftBehind.length, 'session')} left behind with history that nothing carries over: `,
+						dim(someOf(leftBehind, session => session.key)),
+					),
+				]
+			: []),
+	];
+}
+
+export function proposalFragment(saved: Config, proposal: Config): string | undefined {
+	const edits = proposalEdits(saved, proposal);
+	return edits.length > 0 ? fragmentOf(edits) : undefined;
+}
+
+export const fragmentBlocks = (fragment: string | undefined): Block[] =>
+	fragment
+		? [
+				blank,
+				[dim('Merge this into openclaw.json. clawloupe never writes the config.')],
+				...paragraphs(fragment, accent),
+			]
+		: [];
+
+export const scopeFigures: Array<Column<Simulation | undefined>> = [
+	{title: 'SESSIONS', width: 8, align: 'right', cell: result => [result ? String(result.sessionCount) : dim('…')]},
+	{
+		title: 'SHARED',
+		width: 6,
+		align: 'right',
+		cell: result => (result ? [(result.shared.length > 0 ? warn : good)(String(result.shared.length))] : []),
+	},
+	{
+		title: 'MOST PEOPLE',
+		width: 11,
+		align: 'right',
+		from: 70,
+		cell: result => (result ? [String(result.shared[0]?.people ?? Math.min(1, result.sessionCount))] : []),
+	},
+	{title: 'MOVED', width: 6, align: 'right', cell: result => (result ? [String(result.moved.length)] : [])},
+	{title: 'STRANDED', width: 8, align: 'right', cell: result => (result ? [String(result.stranded.length)] : [])},
+];

@@ -1,0 +1,48 @@
+import {dim, fit, lineWidth, type Line} from './line.js';
+
+export type Column<Row> = {
+	readonly title: string;
+	/** A fixed width. Columns without one share what is left, by `share`. */
+	readonly width?: number;
+	readonly share?: number;
+	readonly align?: 'right';
+	/** The narrowest table that still shows it. */
+	readonly from?: number;
+	readonly cell: (row: Row, width: number) => Line;
+};
+
+export type Table<Row> = {readonly header: Line; readonly line: (row: Row) => Line};
+
+/** A table that fills exactly a width. */
+export function tableFor<Row>(all: ReadonlyArray<Column<Row>>, total: number): Table<Row> {
+	const columns = all.filter(column => total >= (column.from ?? 0));
+	const flexible = columns.filter(column => column.width === undefined);
+	const spare = total - (columns.length - 1) - columns.reduce((sum, column) => sum + (column.width ?? 0), 0);
+	const shares = flexible.reduce((sum, column) => sum + (column.share ?? 1), 0);
+	const widths = columns.map(column => column.width ?? Math.max(1, Math.floor((spare * (column.share ?? 1)) / shares)));
+	const join = (cell: (column: Column<Row>, width: number) => Line) =>
+		columns.flatMap((column, index) => {
+			const width = widths[index] ?? 0;
+			return [...(index > 0 ? [' '] : []), ...fit(cell(column, width), width, column.align)];
+		});
+	return {header: join(column => [dim(column.title)]), line: row => join((column, width) => column.cell(row, width))};
+}
+
+const widestPadding = 100;
+
+/** A table for a pipe or the scrollback: nothing is cut. */
+export function printedTable<Row>(columns: ReadonlyArray<Column<Row>>, rows: readonly Row[]): Line[] {
+	const cells = [
+		columns.map(column => [dim(column.title)]),
+		...rows.map(row => columns.map(column => column.cell(row, Infinity))),
+	];
+	const widths = columns.map((_, index) =>
+		cells.reduce((widest, row) => Math.max(widest, Math.min(widestPadding, lineWidth(row[index] ?? []))), 0),
+	);
+	return cells.map(row =>
+		row.flatMap((cell, index) => {
+			const padded = fit(cell, Math.max(widths[index] ?? 0, lineWidth(cell)), columns[index]?.align);
+			return [...padded, '  '];
+		}),
+	);
+}

@@ -1,0 +1,51 @@
+import stringWidth from 'string-width';
+import {clean} from './clean.js';
+
+/** ASCII and the symbols that clawloupe draws with. Measuring is slow, and these are all one cell wide. */
+const isNarrow = /^[ -~·–’…→─-▟▲▸●○✓✗]*$/;
+
+let segmenter: Intl.Segmenter | undefined;
+
+export const widthOf = (text: string): number => (isNarrow.test(text) ? text.length : stringWidth(text));
+
+function graphemes(text: string): string[] {
+	segmenter ??= new Intl.Segmenter();
+	return Array.from(segmenter.segment(text), part => part.segment);
+}
+
+function fitting(parts: readonly string[], width: number): string[] {
+	let used = 0;
+	return parts.filter(part => (used += widthOf(part)) <= width);
+}
+
+/** No more than this many code units can fit a cell, which bounds the work on a very long text. */
+const unitsPerCell = 4;
+
+/** The longest start of clean text that fits. */
+export function headOf(text: string, width: number): string {
+	if (width <= 0) return '';
+	const start = text.slice(0, width * unitsPerCell);
+	return isNarrow.test(start) ? start.slice(0, width) : fitting(graphemes(start), width).join('');
+}
+
+function tailOf(text: string, width: number): string {
+	if (width <= 0) return '';
+	const end = text.slice(-width * unitsPerCell);
+	return isNarrow.test(end) ? end.slice(-width) : fitting(graphemes(end).reverse(), width).reverse().join('');
+}
+
+export const fits = (text: string, width: number): boolean =>
+	text.length <= width * unitsPerCell && widthOf(text) <= width;
+
+const uuid = /([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{8}([\da-f]{4})/gi;
+const roomForPrefix = 40;
+
+/** Keys are long and alike, and their ends tell them apart. So they lose their middle. */
+export function shortKey(key: string, width: number): string {
+	const whole = clean(width < roomForPrefix ? key.replace(/^agent:/, '') : key);
+	if (fits(whole, width)) return whole;
+	const squeezed = whole.replaceAll(uuid, '$1…$2');
+	if (fits(squeezed, width)) return squeezed;
+	const head = Math.floor((width - 1) * 0.45);
+	return `${headOf(squeezed, head)}…${tailOf(squeezed, width - 1 - head)}`;
+}
