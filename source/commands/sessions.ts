@@ -1,13 +1,16 @@
 import {filterSessions} from '../analysis/filter.js';
 import {usageError} from '../model/failure.js';
+import type {Session} from '../model/session.js';
 import {minute} from '../model/units.js';
 import {dim} from '../text/line.js';
 import {sessionColumns} from '../text/session.js';
-import {printedTable} from '../text/table.js';
+import {printedTable, type Column} from '../text/table.js';
 import type {Command} from './command.js';
 import {sessionFields} from './fields.js';
 import {wholeNumber} from './flags.js';
 import {printNote} from './output.js';
+
+const label: Column<Session> = {title: 'LABEL', cell: session => [dim(session.label ?? '')]};
 
 export const run: Command = ({snapshot, clock, input, flags}) => {
 	const since = flags.active === undefined ? -Infinity : clock.now - wholeNumber('--active', flags.active, 1) * minute;
@@ -25,7 +28,7 @@ export const run: Command = ({snapshot, clock, input, flags}) => {
 			{
 				lines:
 					sessions.length > 0
-						? printedTable(sessionColumns(snapshot, clock, false), sessions)
+						? printedTable([...sessionColumns(snapshot, clock, false), label], sessions)
 						: snapshot.problems.length > 0
 							? []
 							: [[dim(emptiness)]],

@@ -88,7 +88,7 @@ export class LiveState {
 		while (this.#reader.needsSweep && !signal.aborted) {
 			const isLoading = !this.#published.complete;
 			const progress = setInterval(() => this.#publish(), loadingInterval);
-			const sweep = await runSliced(this.#reader.sweep(), signal).finally(() => clearInterval(progress));
+			const sweep = await runSliced(this.#reader.sweep(), () => signal.aborted).finally(() => clearInterval(progress));
 			if (!sweep) return;
 			this.#publish();
 			if (!isLoading) await sleep(3 * sweep.cost, undefined, {ref: false});

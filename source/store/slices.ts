@@ -5,12 +5,12 @@ const sliceMilliseconds = 2;
 
 export type Sliced<T> = {readonly value: T; readonly cost: number};
 
-/** Runs a task in short slices with the event loop free between them. Once aborted, it gives nothing. */
-export async function runSliced<T>(task: Task<T>, signal?: AbortSignal): Promise<Sliced<T> | undefined> {
+/** Runs a task in short slices with the event loop free between them. Once cancelled, it gives nothing. */
+export async function runSliced<T>(task: Task<T>, isCancelled = () => false): Promise<Sliced<T> | undefined> {
 	let cost = 0;
 	for (;;) {
 		await nextTurn();
-		if (signal?.aborted) return undefined;
+		if (isCancelled()) return undefined;
 		const start = performance.now();
 		let step = task.next();
 		while (!step.done && performance.now() - start < sliceMilliseconds) step = task.next();

@@ -1,5 +1,6 @@
 import type {Reach, Step} from '../analysis/stepper.js';
 import type {StreamEvent} from '../analysis/stream.js';
+import type {Observation} from '../model/observe.js';
 import type {Clock} from '../model/reset.js';
 import type {Position} from '../model/signals/cursor.js';
 import {isMaterial, type SignalEvent} from '../model/signals/events.js';
@@ -92,3 +93,16 @@ export function whyNoLog({release, shared, problems}: Snapshot): string | undefi
 		? 'There is no signal log here yet.'
 		: `OpenClaw ${release.version} has no signal log or watchers.`;
 }
+
+export const observedBlocks = (event: Observation, clock: Clock): Block[] => [
+	[title('observed '), kindSpan(event.kind)],
+	field('Session', event.sessionKey),
+	field('When', fullTime(event.occurredAt, clock), dim(` ${relative(event.occurredAt, clock)}`)),
+	field('Summary', event.summary),
+	blank,
+	[
+		dim(
+			'Worked out from a change in the session’s row. The gateway does not log it, so it has no version and notifies nobody.',
+		),
+	],
+];

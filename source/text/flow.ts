@@ -51,7 +51,7 @@ export function flow(blocks: readonly Block[], width: number, labelWidth = 10): 
 	return blocks.flatMap(block => {
 		if (!('label' in block)) return wrap(block, Math.max(1, width));
 		const own = lineWidth(block.label);
-		const indent = plain(block.label).endsWith(' ') && own <= 2 ? own : Math.max(labelWidth, own + 2);
+		const indent = plain(block.label).endsWith(' ') && own <= 2 ? own : Math.max(labelWidth, own + 1);
 		return wrap(block.body, Math.max(1, width - indent)).map((line, index) => [
 			...(index === 0 ? fit(block.label, indent) : [spaces(indent)]),
 			...line,

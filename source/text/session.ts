@@ -14,7 +14,7 @@ import {accent, bad, dim, fit, good, strong, warn, type Line, type Span} from '.
 import {policyInWords, resetBlocks} from './reset.js';
 import type {Column} from './table.js';
 import {age, fullTime, missing, relative, shortTime} from './time.js';
-import {shortKey} from './width.js';
+import {shortKey, withShortUuids} from './width.js';
 
 const mostSenders = 8;
 
@@ -25,6 +25,13 @@ function stateOf(session: Session, isStale: boolean): Span {
 	if (session.status && session.status !== 'done') return bad(session.status);
 	if (isStale) return warn('stale');
 	return session.pinnedAt === undefined ? '' : accent('pinned');
+}
+
+/** The label follows the key where there is room, since a UUID says nothing. */
+function keyCell({key, label, archivedAt}: Session, width: number): Line {
+	if (width === Infinity) return [key];
+	const text = shortKey(label ? withShortUuids(key) : key, width);
+	return [archivedAt ? dim(text) : text, ...(label && width - text.length >= 8 ? [dim(`  ${label}`)] : [])];
 }
 
 export function sessionColumns(snapshot: Snapshot, clock: Clock, absolute: boolean): Array<Column<Session>> {
@@ -42,19 +49,14 @@ export function sessionColumns(snapshot: Snapshot, clock: Clock, absolute: boole
 		return [verdict.fresh ? dim('never') : warn('next msg')];
 	};
 	return [
-		{
-			title: 'KEY',
-			share: 3,
-			cell: (session, width) => [session.archivedAt ? dim(shortKey(session.key, width)) : shortKey(session.key, width)],
-		},
-		{title: 'LABEL', from: absolute ? 124 : 112, cell: session => [dim(session.label ?? '')]},
+		{title: 'KEY', cell: keyCell},
 		{title: 'KIND', width: 9, from: absolute ? 82 : 70, cell: session => [dim(roleOf(session))]},
 		{title: 'STATE', width: 8, cell: session => [stateOf(session, freshness(session)?.fresh === false)]},
 		time('STARTED', 'sessionStartedAt'),
 		time('INTERACT', 'lastInteractionAt'),
 		time('UPDATED', 'updatedAt'),
-		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 106 : 94, cell: nextReset},
-		{title: 'POLICY', width: 30, from: 156, cell: session => [dim(policyName(freshness(session)))]},
+		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 116 : 104, cell: nextReset},
+		{title: 'POLICY', width: 30, from: 150, cell: session => [dim(policyName(freshness(session)))]},
 	];
 }
 

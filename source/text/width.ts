@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import {clean} from './clean.js';
 
 /** ASCII and the symbols that clawloupe draws with. Measuring is slow, and these are all one cell wide. */
-const isNarrow = /^[ -~·–’…→─-▟▲▸●○✓✗]*$/;
+const isNarrow = /^[ -~·–’…←-↓─-▟▲▸●○✓✗]*$/;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -40,12 +40,23 @@ export const fits = (text: string, width: number): boolean =>
 const uuid = /([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{8}([\da-f]{4})/gi;
 const roomForPrefix = 40;
 
-/** Keys are long and alike, and their ends tell them apart. So they lose their middle. */
+/** What a key gives up to fit, the least telling part first. */
+const abbreviations: ReadonlyArray<readonly [RegExp, string]> = [
+	[uuid, '$1…$2'],
+	[/:(direct|group|channel):/, ':…:'],
+	[/([\da-f]{4})[\da-f]{4}…[\da-f]{4}/gi, '$1…'],
+];
+
+export const withShortUuids = (key: string): string => key.replaceAll(uuid, '$1…$2');
+
+/** Keys are long and alike, and their ends tell them apart. So they lose their middle, and in a narrow cell their prefix. */
 export function shortKey(key: string, width: number): string {
-	const whole = clean(width < roomForPrefix ? key.replace(/^agent:/, '') : key);
-	if (fits(whole, width)) return whole;
-	const squeezed = whole.replaceAll(uuid, '$1…$2');
-	if (fits(squeezed, width)) return squeezed;
-	const head = Math.floor((width - 1) * 0.45);
-	return `${headOf(squeezed, head)}…${tailOf(squeezed, width - 1 - head)}`;
+	let text = clean(width < roomForPrefix ? key.replace(/^agent:(main:)?/, '') : key);
+	for (const [pattern, replacement] of abbreviations) {
+		if (fits(text, width)) return text;
+		text = text.replace(pattern, replacement);
+	}
+	if (fits(text, width)) return text;
+	const head = headOf(text.split('…')[0] ?? '', Math.floor((width - 1) * 0.45));
+	return `${head}…${tailOf(text, width - 1 - widthOf(head)).replace(/^.*…/, '')}`;
 }

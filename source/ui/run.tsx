@@ -1,1 +1,35 @@
-export async function runUi(_: unknown): Promise<void> {}
+import {render} from 'ink';
+import type {Setup} from '../commands/setup.js';
+import {paletteFor} from '../text/line.js';
+import {App} from './app.js';
+import {Controller} from './controller.js';
+
+/** OSC 52 reaches the operator's own clipboard, over SSH too. Control characters would act when pasted, so they stay behind. */
+function copy(text: string): void {
+	const safe = text.replaceAll(/[^\P{Cc}\n]/gu, '\uFFFD');
+	process.stdout.write(`\u001B]52;c;${Buffer.from(safe).toString('base64')}\u0007`);
+}
+
+/** Runs the UI until the operator quits. The terminal is restored before any error is passed on. */
+export async function runUi(setup: Setup): Promise<void> {
+	const {stdout} = process;
+	let failure: {error: unknown} | undefined;
+	const finish = (error?: unknown) => {
+		if (error !== undefined) failure ??= {error};
+		instance.unmount();
+	};
+	const size = () => ({width: stdout.columns || 80, height: stdout.rows || 24});
+	const controller = new Controller(setup, {palette: paletteFor(stdout), size, copy, finish});
+	const instance = render(<App controller={controller} />, {
+		alternateScreen: true,
+		incrementalRendering: true,
+		// Otherwise a CI variable in the environment stops all painting.
+		interactive: true,
+		// The controller already draws only what changed, so Ink's throttle would only add delay.
+		maxFps: 1000,
+		patchConsole: false,
+	});
+	process.on('uncaughtException', finish);
+	await instance.waitUntilExit();
+	if (failure) throw failure.error;
+}

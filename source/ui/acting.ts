@@ -1,0 +1,39 @@
+import type {Desk, Request} from '../actions/desk.js';
+import {perform, previewAfresh} from '../actions/perform.js';
+import {requireAllowed, type Preview} from '../actions/preview.js';
+import {Failure} from '../model/failure.js';
+import {questionOf} from '../text/action.js';
+import type {Action} from './reducer.js';
+import type {Dialog, State} from './state.js';
+
+export type Surface = {readonly state: () => State; readonly dispatch: (...actions: Action[]) => void};
+
+/** Opens the dialog at once, so that its target is fixed and keys typed ahead cannot confirm it. */
+export async function openPreview(
+	getDesk: () => Promise<Desk>,
+	{state, dispatch}: Surface,
+	request: Request,
+	whatIfs: readonly string[],
+): Promise<void> {
+	const preparing: Dialog = {kind: 'preparing', request};
+	dispatch({type: 'dialog', dialog: preparing});
+	let dialog: Dialog;
+	try {
+		const desk = await getDesk();
+		requireAllowed({...desk, whatIfs: [...desk.whatIfs, ...whatIfs]});
+		dialog = {kind: 'confirm', preview: await previewAfresh(desk, request)};
+	} catch (error) {
+		if (!(error instanceof Failure)) throw error;
+		dialog = {kind: 'refused', message: error.message};
+	}
+	if (state().dialog === preparing) dispatch({type: 'dialog', dialog});
+}
+
+/** Runs in the background. The screen stays live, and the result comes up when it is known. */
+export async function runConfirmed(getDesk: () => Promise<Desk>, {dispatch}: Surface, preview: Preview): Promise<void> {
+	const report = (step: string) => dispatch({type: 'progress', text: `${questionOf(preview)}: ${step}`});
+	dispatch({type: 'dialog', dialog: undefined});
+	report('Starting');
+	const outcome = await perform(await getDesk(), preview, report);
+	dispatch({type: 'progress', text: undefined}, {type: 'dialog', dialog: {kind: 'outcome', outcome}});
+}

@@ -1,0 +1,126 @@
+import {needsAttention} from '../analysis/findings/index.js';
+import {dmScopeOf} from '../analysis/simulation.js';
+import {describeIssue} from '../config/load.js';
+import {count} from '../model/values.js';
+import {severityStyles} from '../text/findings.js';
+import {wrap} from '../text/flow.js';
+import {
+	accent,
+	bad,
+	cut,
+	dim,
+	fit,
+	good,
+	inverse,
+	lineWidth,
+	strong,
+	title,
+	warn,
+	type Line,
+	type Span,
+} from '../text/line.js';
+import {fullTime} from '../text/time.js';
+import {shortKey} from '../text/width.js';
+import {activeBindings, keyLabel} from './bindings.js';
+import {questionFor} from './prompts.js';
+import {tabs} from './state.js';
+import type {Scene} from './view.js';
+import {typedLine} from './widgets/form.js';
+
+const mostBannerLines = 4;
+
+const gateways = {
+	up: good('gateway up'),
+	down: warn('gateway down'),
+	copy: warn('copy of a live store'),
+	unseen: warn('gateway elsewhere'),
+};
+
+const spread = (left: Line, right: Line, width: number): Line => [...fit(left, width - lineWidth(right)), ...right];
+
+function findingsBadge(scene: Scene): Span {
+	const findings = scene.derived.checkup(scene).value?.findings;
+	if (!findings) return dim('checking…');
+	const [worst] = findings;
+	if (!worst) return dim('no findings');
+	return severityStyles[worst.severity](`${needsAttention(worst) ? '▲ ' : ''}${count(findings.length, 'finding')}`);
+}
+
+function statusLine(scene: Scene, width: number): Line {
+	const {state, snapshot, setup} = scene;
+	const {location, release, gateway, config, zone, agentId} = snapshot;
+	const right = [' ', state.paused ? warn('○ paused') : good('● live'), '  ', findingsBadge(scene), ' '];
+	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gateways[gateway.state]];
+	const extras = [agentId && `agent ${agentId}`, config.settings && `dmScope ${dmScopeOf(config)}`, zone].flatMap(
+		text => text || [],
+	);
+	const folder = location.stateDir.startsWith(`${location.home}/`)
+		? `~${location.stateDir.slice(location.home.length)}`
+		: location.stateDir;
+	const name = title(' clawloupe  ');
+	const room = () => width - lineWidth([name, ...right, ...facts]) - 3 * facts.length;
+	const place = setup.demo ? inverse(' DEMO ') : shortKey(folder, Math.min(40, room()));
+	for (const extra of extras) {
+		if (room() - lineWidth([place, extra]) >= 3) facts.push(extra);
+	}
+	return spread([name, place, ...facts.flatMap(fact => [dim(' · '), fact])], right, width);
+}
+
+function tabLine({state, setup, clock}: Scene, width: number): Line {
+	const active = state.view === 'timeline' ? (state.cameFrom ?? 'sessions') : state.view;
+	const labels = tabs.flatMap((view, index): Span[] => {
+		const name = view.replace(/^./, letter => letter.toUpperCase());
+		return view === active ? [{text: ` ${index + 1} ${name} `, style: 'tab'}] : [dim(` ${index + 1} `), `${name} `];
+	});
+	const marks = [setup.whatIfs.length > 0 && warn('what-if '), setup.readOnly && dim('read-only ')].flatMap(
+		mark => mark || [],
+	);
+	const time = dim(`${fullTime(clock.now, clock).slice(0, 16)} `);
+	const showsTime = (setup.demo ?? setup.whatIfs.includes('--now')) && lineWidth([...labels, ...marks, time]) < width;
+	return spread(labels, showsTime ? [...marks, time] : marks, width);
+}
+
+/** Whatever makes the screen less than the whole truth. */
+function banners({snapshot: {problems, config, release, location}, setup}: Scene, width: number): Line[] {
+	const [issue] = config.issues;
+	const short = (message: string) => message.replaceAll(`${location.stateDir}/`, '');
+	const demoKeys = '. step  > next day  S send';
+	const messages = [
+		...problems.map(problem => bad(short(problem.message))),
+		issue && !config.settings && bad(`Invalid config: ${short(describeIssue(config, issue))}`),
+		release.note && warn(release.note),
+		setup.demo &&
+			(setup.isFallback
+				? warn(`No OpenClaw was found, so this is the demo.  ${demoKeys}`)
+				: dim(`A made-up gateway.  space pause  ${demoKeys}`)),
+	];
+	const lines = messages.flatMap(message => (message ? wrap([message], width - 2) : [])).map(line => [' ', ...line]);
+	return lines.length > mostBannerLines
+		? [...lines.slice(0, mostBannerLines - 1), [bad(' …and more. "clawloupe sessions" prints them all.')]]
+		: lines;
+}
+
+export const headerLines = (scene: Scene, width: number): Line[] => [
+	statusLine(scene, width),
+	tabLine(scene, width),
+	...banners(scene, width),
+];
+
+/** As many hints as fit, with help and quit always among them. */
+function hintLine(scene: Scene, width: number): Line {
+	const hints = activeBindings(scene).flatMap(({keys: [key = ''], hint}): Line[] =>
+		hint ? [[' ', strong(key === 'right' ? '←→' : keyLabel(key)), dim(` ${hint} `)]] : [],
+	);
+	const last = hints.splice(-2).flat();
+	let used = lineWidth(last);
+	return [...hints.filter(hint => (used += lineWidth(hint)) <= width).flat(), ...last];
+}
+
+export function footerLine(scene: Scene, width: number): Line {
+	const {editing, fields, toast, progress, dialog} = scene.state;
+	const label = editing?.field.endsWith('Filter') ? '/' : questionFor(editing?.field)?.label.concat(' ');
+	if (editing && label && !dialog)
+		return cut([strong(` ${label}`), ...typedLine(fields[editing.field] ?? '', width - label.length - 2)], width);
+	if (toast) return cut([(toast.isError ? bad : accent)(` ${toast.text}`)], width);
+	return progress ? cut([warn(` ● ${progress}…`)], width) : hintLine(scene, width);
+}

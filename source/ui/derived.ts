@@ -1,0 +1,120 @@
+import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
+import {findConversations} from '../analysis/conversations.js';
+import {filterSessions, type Filtered} from '../analysis/filter.js';
+import {diagnose, needsAttention, type Checkup} from '../analysis/findings/index.js';
+import type {Severity} from '../analysis/findings/finding.js';
+import {baselineOf, compareScopes, proposedConfig, requireAccepted, type Simulation} from '../analysis/simulation.js';
+import {sortSessions} from '../analysis/sort.js';
+import type {Config} from '../config/load.js';
+import type {PlannedRow} from '../model/cleanup/plan.js';
+import type {Session} from '../model/session.js';
+import type {DmScope} from '../model/settings.js';
+import {each, type Task} from '../model/task.js';
+import {minute} from '../model/units.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {rowsByAction} from '../text/cleanup.js';
+import {Background, type Host, type Result} from './background.js';
+import {memo, type Memo} from './memo.js';
+import {filterOf} from './state.js';
+import type {Scene} from './view.js';
+
+export type MarkedCheckup = Checkup & {readonly marks: ReadonlyMap<string, Severity>};
+export type Scopes = Record<DmScope, Simulation>;
+export type ListedPlan = CleanupPlan & {readonly rows: readonly PlannedRow[]};
+
+/** Analyses depend on the time too, but redoing them for every minute would keep an idle program busy. */
+const staleAfter = 15 * minute;
+
+const loading = {isPending: true};
+
+/** What an analysis of the whole snapshot depends on. The snapshot itself changes with every lease renewal. */
+const dataOf = ({snapshot, clock}: Scene) => [
+	snapshot.sessions,
+	snapshot.config,
+	snapshot.shared.cursors,
+	snapshot.gateway,
+	snapshot.problems.length,
+	Math.floor(clock.now / staleAfter),
+];
+
+function* markedCheckup(snapshot: Snapshot, now: number): Task<MarkedCheckup> {
+	const checkup = yield* diagnose(snapshot, now);
+	const marks = new Map<string, Severity>();
+	for (const {keys, severity} of checkup.findings.filter(needsAttention).reverse())
+		yield* each(keys, key => marks.set(key, severity));
+	return {...checkup, marks};
+}
+
+function* scopesUnder(snapshot: Snapshot, proposal: Config, now: number): Task<Scopes> {
+	const baseline = yield* baselineOf(snapshot, yield* findConversations(snapshot), now);
+	requireAccepted(snapshot.savedConfig, proposal);
+	return yield* compareScopes(baseline, proposal);
+}
+
+function* listedPlan(snapshot: Snapshot, now: number, options: CleanupOptions): Task<ListedPlan> {
+	const plan = yield* planStores(snapshot, now, options);
+	yield;
+	return {...plan, rows: rowsByAction(plan)};
+}
+
+/** The results of analysis that the views share, each redone only when its inputs change. */
+export class Derived {
+	readonly #sorted = memo<readonly Session[]>();
+	readonly #filtered = memo<Filtered>();
+	readonly #proposal = memo<Config>();
+	readonly #memos = new Map<string, Memo<unknown>>();
+	readonly #checkup: Background<MarkedCheckup>;
+	readonly #scopes: Background<Scopes>;
+	readonly #plan: Background<ListedPlan>;
+
+	constructor(host: Host) {
+		this.#checkup = new Background(host);
+		this.#scopes = new Background(host);
+		this.#plan = new Background(host);
+	}
+
+	/** A memo for one view's own use, kept under a name. */
+	remember<T>(name: string, inputs: readonly unknown[], compute: () => T): T {
+		const remembered = this.#memos.get(name) ?? memo();
+		this.#memos.set(name, remembered);
+		return remembered(inputs, compute) as T;
+	}
+
+	sessions({state, snapshot, clock}: Scene): Filtered {
+		const sorted = this.#sorted([snapshot.sessions, state.sort], () => sortSessions(snapshot.sessions, state.sort));
+		const query = filterOf(state, 'sessions');
+		return this.#filtered([sorted, query, snapshot.config, Math.floor(clock.now / minute)], () =>
+			filterSessions(snapshot, sorted, query, clock.now),
+		);
+	}
+
+	checkup(scene: Scene): Result<MarkedCheckup> {
+		return scene.snapshot.complete
+			? this.#checkup.read([], dataOf(scene), () => markedCheckup(scene.snapshot, scene.clock.now))
+			: loading;
+	}
+
+	proposal({snapshot: {config}, setup, state}: Scene): Config {
+		return this.#proposal([config, state.proposal], () => proposedConfig(config, setup.proposedSource, state.proposal));
+	}
+
+	scopes(scene: Scene): Result<Scopes> {
+		const proposal = this.proposal(scene);
+		return scene.snapshot.complete
+			? this.#scopes.read([proposal], dataOf(scene), () => scopesUnder(scene.snapshot, proposal, scene.clock.now))
+			: loading;
+	}
+
+	/** `question` is whatever the operator chose that went into the config, the time and the options. */
+	plan(
+		scene: Scene,
+		question: readonly unknown[],
+		config: Config,
+		now: number,
+		options: CleanupOptions,
+	): Result<ListedPlan> {
+		return scene.snapshot.complete
+			? this.#plan.read(question, dataOf(scene), () => listedPlan({...scene.snapshot, config}, now, options))
+			: loading;
+	}
+}

@@ -1,0 +1,44 @@
+import type {Key} from 'ink';
+
+const named = {
+	upArrow: 'up',
+	downArrow: 'down',
+	leftArrow: 'left',
+	rightArrow: 'right',
+	pageUp: 'pgup',
+	pageDown: 'pgdn',
+	home: 'home',
+	end: 'end',
+	return: 'enter',
+	escape: 'esc',
+	backspace: 'backspace',
+	delete: 'backspace',
+} as const;
+
+const characters: Record<string, string> = {
+	'\r': 'enter',
+	'\n': 'enter',
+	'\t': 'tab',
+	'\b': 'backspace',
+	'\u007F': 'backspace',
+	' ': 'space',
+};
+
+function nameOf(character: string): string {
+	const code = character.codePointAt(0) ?? 0;
+	return characters[character] ?? (code < 0x20 ? `ctrl+${String.fromCodePoint(code + 0x60)}` : character);
+}
+
+/** The keys in one input event. Keys typed quickly arrive together, as one string with no flags. */
+export function keyNames(input: string, key: Key): string[] {
+	if (key.tab) return [key.shift ? 'shift+tab' : 'tab'];
+	const special = Object.entries(named).find(([flag]) => key[flag as keyof typeof named]);
+	if (special) return [special[1]];
+	if (key.ctrl) return [`ctrl+${input}`];
+	// A key pressed right after Esc reaches us as that key with Alt.
+	return [...(key.meta ? ['esc'] : []), ...Array.from(input, nameOf)];
+}
+
+/** The character that a key types, if it types one. */
+export const characterOf = (name: string): string | undefined =>
+	name === 'space' ? ' ' : /^\P{Cc}$/u.test(name) ? name : undefined;

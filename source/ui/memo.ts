@@ -1,0 +1,13 @@
+export const sameInputs = (a: readonly unknown[] | undefined, b: readonly unknown[]): boolean =>
+	a?.length === b.length && a.every((input, index) => Object.is(input, b[index]));
+
+export type Memo<T> = (inputs: readonly unknown[], compute: () => T) => T;
+
+/** Remembers one result for as long as its inputs stay the same. */
+export function memo<T>(): Memo<T> {
+	let last: {inputs: readonly unknown[]; result: T} | undefined;
+	return (inputs, compute) => {
+		if (!last || !sameInputs(last.inputs, inputs)) last = {inputs, result: compute()};
+		return last.result;
+	};
+}

@@ -1,0 +1,110 @@
+import {messageFrom} from '../../analysis/conversations.js';
+import {visitsOf} from '../../analysis/senders.js';
+import {requireAccepted} from '../../analysis/simulation.js';
+import {parsePeer, traceAutomation, traceMessage, type Trace} from '../../analysis/trace.js';
+import {splitThread, restOf} from '../../model/keys.js';
+import type {Message, Peer} from '../../model/routing/message.js';
+import type {Session} from '../../model/session.js';
+import {traceBlocks} from '../../text/trace.js';
+import type {Size} from '../layout.js';
+import type {Action} from '../reducer.js';
+import {messageFields, type Fields} from '../state.js';
+import type {Body, Scene} from '../view.js';
+import {formList, formPane} from '../widgets/form.js';
+import {notice, textPane} from '../widgets/text.js';
+
+const hints: Record<(typeof messageFields)[number], [label: string, hint: string]> = {
+	channel: ['Channel', 'telegram'],
+	account: ['Account', 'default'],
+	peer: ['Peer', 'direct:ID, group:ID'],
+	thread: ['Thread', 'none'],
+	parentPeer: ['Parent', 'none'],
+	guild: ['Guild', 'none'],
+	team: ['Team', 'none'],
+	roles: ['Roles', 'none'],
+	cron: ['or Cron', 'a job id'],
+	hook: ['or Hook', 'a hook key'],
+};
+
+const form = formList(
+	'message',
+	messageFields.map(field => ({field, label: hints[field][0], hint: hints[field][1]})),
+);
+
+const emptyForm: Fields = Object.fromEntries(messageFields.map(field => [field, '']));
+
+const peerText = (peer: Peer | undefined) => (peer ? `${peer.kind}:${peer.id}` : '');
+
+export const formFor = ({
+	channel,
+	accountId,
+	peer,
+	parentPeer,
+	threadId,
+	guildId,
+	teamId,
+	memberRoleIds,
+}: Message): Fields => ({
+	...emptyForm,
+	channel,
+	account: accountId,
+	peer: peerText(peer),
+	parentPeer: peerText(parentPeer),
+	thread: threadId,
+	guild: guildId,
+	team: teamId,
+	roles: memberRoleIds?.join(' '),
+});
+
+/** The form for a message like the session's latest, if it has had one. */
+export function formForSession({snapshot}: Scene, session: Session | undefined): Fields | undefined {
+	if (!session) return undefined;
+	const [, kind, id] = /^(cron|hook):(.+?)(:run:.*)?$/s.exec(restOf(session.key)) ?? [];
+	if (kind) return {...emptyForm, [kind]: id};
+	const [latest] = visitsOf(snapshot, session).toSorted((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+	const threadId = splitThread(session.key).threadId?.replace(`${latest?.peer.id ?? ''}:`, '');
+	return latest && formFor({...messageFrom(latest), threadId: latest.channel === 'whatsapp' ? undefined : threadId});
+}
+
+export const showTrace = (fields: Fields): Action[] => [
+	{type: 'fill', fields},
+	{type: 'show', view: 'routing', pane: 'message', canReturn: true},
+];
+
+function traceOf(scene: Scene): Trace | undefined {
+	const {
+		state: {fields},
+		clock: {now},
+	} = scene;
+	const snapshot = {...scene.snapshot, config: scene.derived.proposal(scene)};
+	if (snapshot.config !== snapshot.savedConfig) requireAccepted(snapshot.savedConfig, snapshot.config);
+	const {channel, peer, parentPeer, cron, hook} = fields;
+	if (cron?.trim()) return traceAutomation(snapshot, 'cron', cron, now);
+	if (hook?.trim()) return traceAutomation(snapshot, 'hook', hook, now);
+	if (!channel?.trim() || !peer?.trim()) return undefined;
+	const message = {
+		channel,
+		accountId: fields.account,
+		peer: parsePeer(peer),
+		parentPeer: parentPeer?.trim() ? parsePeer(parentPeer) : undefined,
+		threadId: fields.thread,
+		guildId: fields.guild,
+		teamId: fields.team,
+		memberRoleIds: fields.roles?.split(/[\s,]+/),
+	};
+	return traceMessage(snapshot, message, now);
+}
+
+export const messagePane = ({state}: Scene, size: Size): Body => ({title: 'Message', ...formPane(state, form, size)});
+
+export function tracePane(scene: Scene, size: Size): Body {
+	const trace = traceOf(scene);
+	const title = trace && trace.config !== scene.snapshot.savedConfig ? 'Trace · what-if' : 'Trace';
+	if (!trace) return {title, ...notice('Enter a channel and a peer, or press w on a session to start from it.', size)};
+	const key = trace.destination?.key;
+	return {
+		title,
+		...textPane(scene.state, 'trace', traceBlocks(trace, scene.clock), size),
+		copy: key ? {what: 'the key', text: key} : undefined,
+	};
+}
