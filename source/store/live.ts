@@ -74,7 +74,8 @@ export class LiveState {
 		this.#reader.poll();
 		this.#watchFolders();
 		this.#publish();
-		if (this.#reader.needsSweep && !this.#isSweeping) this.#sweep().catch(this.#listener?.onError);
+		if (this.#reader.needsSweep && !this.#isSweeping)
+			this.#sweep().catch((error: unknown) => this.#listener?.onError(error));
 		const now = performance.now();
 		// Under a burst, resting as long as the work took leaves room for keys.
 		const rest = Math.max(busyInterval, now - start);

@@ -21,7 +21,7 @@ import {
 } from '../text/line.js';
 import {fullTime} from '../text/time.js';
 import {shortKey} from '../text/width.js';
-import {activeBindings, keyLabel} from './bindings.js';
+import {activeBindings, keyLabel} from './bindings/index.js';
 import {questionFor} from './prompts.js';
 import {tabs} from './state.js';
 import type {Scene} from './view.js';

@@ -6,7 +6,7 @@ import {LiveState} from '../store/live.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Palette} from '../text/line.js';
 import {openPreview, runConfirmed, type Surface} from './acting.js';
-import {activeBindings} from './bindings.js';
+import {activeBindings} from './bindings/index.js';
 import type {Controls} from './controls.js';
 import {Derived} from './derived.js';
 import {buildFrame, innerSize, viewOf, type Frame} from './frame.js';

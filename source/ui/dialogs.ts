@@ -1,7 +1,7 @@
 import {outcomeBlocks, previewBlocks, questionOf} from '../text/action.js';
 import {blank, flow, paragraphs, type Block} from '../text/flow.js';
 import {bad, dim, fit, inverse, strong, title, type Line} from '../text/line.js';
-import {bindingGroups, keyLabel} from './bindings.js';
+import {bindingGroups, keyLabel} from './bindings/index.js';
 import type {Rectangle} from './layout.js';
 import type {Dialog} from './state.js';
 import type {Body, Scene} from './view.js';

@@ -43,7 +43,7 @@ const map =
 			? Object.fromEntries(
 					Object.entries(value)
 						.slice(0, mostItems)
-						.map(([name, each]) => [key(name, names), item(each, names)]),
+						.map(([name, each]) => [String(key(name, names)), item(each, names)] as const),
 				)
 			: invalid;
 

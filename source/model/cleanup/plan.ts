@@ -127,7 +127,7 @@ export function* planCleanup(input: CleanupInput): Task<PlannedRow[]> {
 		if (row.pass) return;
 		if (underPressure && isOldProbe(row, input)) take(row, 'probe', 'delete');
 		for (const due of [dashboardDue(row, input), ageDue(row, input)]) {
-			if (!due || row.pass) continue;
+			if (!due || row.action !== 'keep') continue;
 			if (due.at < now) take(row, due.pass, due.action);
 			else if (!row.due || due.at < row.due.at) row.due = due;
 		}
