@@ -9,7 +9,7 @@ import {blank, bullet, field, type Block} from './flow.js';
 import {accent, bad, dim, good, strong, title, warn, type Span} from './line.js';
 import type {Column} from './table.js';
 import {fullTime, relative, shortTime} from './time.js';
-import {shortKey} from './width.js';
+import {compactKey} from './width.js';
 
 export function kindSpan(kind: string): Span {
 	if (kind.endsWith('_failed') || kind === 'deleted') return bad(kind);
@@ -20,15 +20,22 @@ export const actorOf = ({actorType, actorId}: SignalEvent): string => (actorId ?
 
 export function eventColumns(clock: Clock): Array<Column<StreamEvent>> {
 	return [
-		{title: 'TIME', width: 11, align: 'right', cell: event => [dim(shortTime(event.occurredAt, clock))]},
+		{title: 'TIME', width: 11, align: 'right', from: 70, cell: event => [dim(shortTime(event.occurredAt, clock))]},
+		{
+			title: 'TIME',
+			width: 8,
+			align: 'right',
+			below: 70,
+			cell: event => [dim(shortTime(event.occurredAt, clock).replace(/ .*/, ''))],
+		},
 		{
 			title: 'SOURCE',
 			width: 8,
 			align: 'right',
 			cell: event => [event.source === 'stored' ? `#${event.sequence}` : dim('observed')],
 		},
-		{title: 'EVENT', share: 4, cell: event => [event.source === 'stored' ? kindSpan(event.kind) : event.summary]},
-		{title: 'SESSION', share: 4, cell: (event, width) => [shortKey(event.sessionKey, width)]},
+		{title: 'EVENT', share: 5, cell: event => [event.source === 'stored' ? kindSpan(event.kind) : event.summary]},
+		{title: 'SESSION', share: 4, cell: (event, width) => [compactKey(event.sessionKey, width)]},
 		{title: 'SUMMARY', share: 4, from: 110, cell: event => [dim(event.source === 'stored' ? event.summary : '')]},
 	];
 }

@@ -6,7 +6,7 @@ import {count} from '../model/values.js';
 import {blank, field, paragraphs, type Block} from './flow.js';
 import {accent, bad, dim, good, warn, type Line, type Span} from './line.js';
 import type {Column} from './table.js';
-import {shortKey} from './width.js';
+import {compactKey} from './width.js';
 
 const mostNames = 6;
 
@@ -20,7 +20,7 @@ export const effects: Record<Effect, Span> = {
 };
 
 export function landingLine({key, unknown}: Landing, width: number): Line {
-	if (key) return [shortKey(key, width)];
+	if (key) return [compactKey(key, width)];
 	return [unknown.length > 0 ? dim(`unknown: ${unknown.join(', ')} not stored`) : bad('no owner')];
 }
 

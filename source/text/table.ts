@@ -8,6 +8,8 @@ export type Column<Row> = {
 	readonly align?: 'right';
 	/** The narrowest table that still shows it. */
 	readonly from?: number;
+	/** It shows only in a table narrower than this. */
+	readonly below?: number;
 	readonly cell: (row: Row, width: number) => Line;
 };
 
@@ -15,7 +17,7 @@ export type Table<Row> = {readonly header: Line; readonly line: (row: Row) => Li
 
 /** A table that fills exactly a width. */
 export function tableFor<Row>(all: ReadonlyArray<Column<Row>>, total: number): Table<Row> {
-	const columns = all.filter(column => total >= (column.from ?? 0));
+	const columns = all.filter(column => total >= (column.from ?? 0) && total < (column.below ?? Infinity));
 	const flexible = columns.filter(column => column.width === undefined);
 	const spare = total - (columns.length - 1) - columns.reduce((sum, column) => sum + (column.width ?? 0), 0);
 	const shares = flexible.reduce((sum, column) => sum + (column.share ?? 1), 0);
@@ -31,7 +33,8 @@ export function tableFor<Row>(all: ReadonlyArray<Column<Row>>, total: number): T
 const widestPadding = 100;
 
 /** A table for a pipe or the scrollback: nothing is cut. */
-export function printedTable<Row>(columns: ReadonlyArray<Column<Row>>, rows: readonly Row[]): Line[] {
+export function printedTable<Row>(all: ReadonlyArray<Column<Row>>, rows: readonly Row[]): Line[] {
+	const columns = all.filter(column => column.below === undefined);
 	const cells = [
 		columns.map(column => [dim(column.title)]),
 		...rows.map(row => columns.map(column => column.cell(row, Infinity))),

@@ -9,7 +9,7 @@ import {field, type Block} from './flow.js';
 import {bad, dim, good, strong, warn, type Span} from './line.js';
 import type {Column} from './table.js';
 import {relative, shortTime} from './time.js';
-import {shortKey} from './width.js';
+import {compactKey} from './width.js';
 
 const shownEvents = 10;
 
@@ -26,8 +26,8 @@ const sequence = (title: string, name: 'lastSeen' | 'notified' | 'material'): Co
 });
 
 export const watchColumns = {
-	watcher: {title: 'WATCHER', share: 2, cell: (watch, width) => [shortKey(watch.cursor.watcher, width)]},
-	target: {title: 'TARGET', share: 3, cell: (watch, width) => [shortKey(watch.cursor.target, width)]},
+	watcher: {title: 'WATCHER', share: 2, cell: (watch, width) => [compactKey(watch.cursor.watcher, width)]},
+	target: {title: 'TARGET', share: 3, cell: (watch, width) => [compactKey(watch.cursor.target, width)]},
 	state: {title: 'STATE', width: 9, cell: watch => [watchState(watch)]},
 	seen: sequence('SEEN', 'lastSeen'),
 	notified: sequence('NOTIFIED', 'notified'),

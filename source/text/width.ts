@@ -49,9 +49,9 @@ const abbreviations: ReadonlyArray<readonly [RegExp, string]> = [
 
 export const withShortUuids = (key: string): string => key.replaceAll(uuid, '$1…$2');
 
-/** Keys are long and alike, and their ends tell them apart. So they lose their middle, and in a narrow cell their prefix. */
+/** Keys are long and alike, and their ends tell them apart. So they lose their middle. */
 export function shortKey(key: string, width: number): string {
-	let text = clean(width < roomForPrefix ? key.replace(/^agent:(main:)?/, '') : key);
+	let text = clean(key);
 	for (const [pattern, replacement] of abbreviations) {
 		if (fits(text, width)) return text;
 		text = text.replace(pattern, replacement);
@@ -60,3 +60,7 @@ export function shortKey(key: string, width: number): string {
 	const head = headOf(text.split('…')[0] ?? '', Math.floor((width - 1) * 0.45));
 	return `${head}…${tailOf(text, width - 1 - widthOf(head)).replace(/^.*…/, '')}`;
 }
+
+/** For a column that only refers to a session: when narrow, it also drops the prefix that most keys share. */
+export const compactKey = (key: string, width: number): string =>
+	shortKey(width < roomForPrefix ? key.replace(/^agent:(main:)?/, '') : key, width);

@@ -1,4 +1,16 @@
-import {mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
+import {createHash} from 'node:crypto';
+import {
+	chmodSync,
+	cpSync,
+	lstatSync,
+	mkdirSync,
+	mkdtempSync,
+	readdirSync,
+	readFileSync,
+	realpathSync,
+	rmSync,
+	writeFileSync,
+} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {onTestFinished} from 'vitest';
@@ -20,4 +32,28 @@ export function scratch(files = {}) {
 	onTestFinished(() => rmSync(folder, {recursive: true, force: true}));
 	writeFiles(folder, files);
 	return folder;
+}
+
+/** A copy of a folder, in a temporary one. */
+export function copyOf(folder) {
+	const copy = scratch();
+	cpSync(folder, copy, {recursive: true, verbatimSymlinks: true});
+	// Reference material is kept read-only, and a copy keeps its modes.
+	for (const name of ['.', ...readdirSync(copy, {recursive: true})]) {
+		if (!lstatSync(path.join(copy, name)).isSymbolicLink()) chmodSync(path.join(copy, name), 0o700);
+	}
+	return copy;
+}
+
+/** Every file under a folder, with a hash of its bytes. */
+export function hashes(folder) {
+	const files = readdirSync(folder, {recursive: true}).filter(name => lstatSync(path.join(folder, name)).isFile());
+	return Object.fromEntries(
+		files.map(name => [
+			name,
+			createHash('sha256')
+				.update(readFileSync(path.join(folder, name)))
+				.digest('hex'),
+		]),
+	);
 }

@@ -26,6 +26,8 @@ export class Terminal {
 	output = '';
 	clipboard;
 	title;
+	/** Called with output as it arrives, before the emulator has spent any time on it. */
+	onOutput;
 	#listeners = new Set();
 	#hasExited = false;
 
@@ -43,6 +45,7 @@ export class Terminal {
 		this.process = spawn(command[0], [...command.slice(1), ...args], {cols: columns, rows, env: {...base, ...env}});
 		this.process.onData(data => {
 			this.output += data;
+			this.onOutput?.(data);
 			this.emulator.write(data, () => this.#notify());
 		});
 		this.exited = new Promise(resolve => {

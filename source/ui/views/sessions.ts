@@ -10,7 +10,7 @@ import {dim, type Line} from '../../text/line.js';
 import {detailBlocks, sessionColumns} from '../../text/session.js';
 import type {Column} from '../../text/table.js';
 import {watchColumns} from '../../text/watchers.js';
-import {shortKey} from '../../text/width.js';
+import {compactKey} from '../../text/width.js';
 import {isWide, type Layout, type Size} from '../layout.js';
 import type {Action} from '../reducer.js';
 import {focusOf} from '../state.js';
@@ -123,8 +123,8 @@ function streamPane(scene: Scene, size: Size): Body {
 const pair: Column<Watch> = {
 	title: 'WATCHER → TARGET',
 	cell({cursor}, width) {
-		const watcher = shortKey(cursor.watcher, Math.floor(width * 0.4));
-		return [watcher, dim(' → '), shortKey(cursor.target, Math.min(39, width - watcher.length - 3))];
+		const watcher = compactKey(cursor.watcher, Math.floor(width * 0.4));
+		return [watcher, dim(' → '), compactKey(cursor.target, Math.min(39, width - watcher.length - 3))];
 	},
 };
 

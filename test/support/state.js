@@ -1,0 +1,168 @@
+import {randomUUID} from 'node:crypto';
+import path from 'node:path';
+import {onTestFinished} from 'vitest';
+import {locate} from '../../source/config/locate.js';
+import {StateWriter} from '../../source/demo/writer.js';
+import {rulesFor} from '../../source/model/releases.js';
+import {emptySignals} from '../../source/model/signals/machine.js';
+import {finish} from '../../source/model/task.js';
+import {readState} from '../../source/store/reader.js';
+import {connect} from '../../source/store/sqlite-binding.js';
+import {scratch} from './folders.js';
+
+export const now = Date.now();
+
+export const agentOf = key => (key.startsWith('agent:') ? key.split(':')[1] : 'main');
+
+export const readerOptions = (stateDir, options) => ({
+	location: locate({stateDir}, {HOME: '/nonexistent'}),
+	env: {},
+	zone: 'UTC',
+	...options,
+});
+
+/** A reader that has read everything, open until the test ends. */
+export function openReader(stateDir, options) {
+	const reader = finish(readState(readerOptions(stateDir, options), 10));
+	onTestFinished(() => reader.close());
+	return reader;
+}
+
+export const read = (stateDir, options) => openReader(stateDir, options).snapshot();
+
+export function reread(reader) {
+	reader.poll();
+	finish(reader.sweep());
+	return reader.snapshot();
+}
+
+/** A SQLite state directory that a test writes as a gateway would. */
+export class State {
+	#entries = new Map();
+	#signals = emptySignals;
+
+	constructor({config = {}, release = '2026.9.6', sessions = {}} = {}) {
+		this.dir = scratch();
+		this.rules = rulesFor(release);
+		this.writer = new StateWriter(this.dir, release);
+		onTestFinished(() => this.writer.close());
+		this.configure(config);
+		this.put(sessions);
+	}
+
+	get sharedPath() {
+		return path.join(this.dir, 'state', 'openclaw.sqlite');
+	}
+
+	get mainPath() {
+		return this.writer.agentPath('main');
+	}
+
+	configure(config) {
+		this.writer.writeFile('openclaw.json', config);
+		return this;
+	}
+
+	/** Creates rows, or changes fields of those that exist. */
+	put(sessions) {
+		for (const [key, fields] of Object.entries(sessions)) this.#put(key, fields);
+		return this.#commit();
+	}
+
+	remove(key) {
+		this.writer.deleteSession(agentOf(key), key);
+		return this.#commit();
+	}
+
+	/** Records that a chat's message landed in a session. `peer` is `KIND:ID`. */
+	message(key, channel, peerText, {at = now, accountId = 'default', text = 'hello', name, sender, ...facts} = {}) {
+		const [, kind, id] = /^(\w+):(.*)$/s.exec(peerText);
+		const to = `${channel}:${id}`;
+		const delivery = {
+			kind: 'external',
+			context: {channel, accountId, to},
+			origin: {provider: channel, from: to, chatType: kind, label: name},
+		};
+		const entry = this.#put(key, {updatedAt: at, lastInteractionAt: at, chatType: kind, delivery});
+		this.writer.recordSender(agentOf(key), key, entry, {channel, accountId, peer: {kind, id}, ...facts}, sender ?? id);
+		const __openclaw = {senderId: sender ?? id, senderName: name, transport: {channel}};
+		return this.record(key, {type: 'message', message: {role: 'user', content: text, __openclaw}}, at);
+	}
+
+	record(key, event, at = now) {
+		this.writer.appendTranscript(agentOf(key), this.#entries.get(key).sessionId, at, event);
+		return this.#commit();
+	}
+
+	/** Applies operations of the signal machine, each given the state and its surroundings. */
+	signal(...operations) {
+		const around = {
+			rules: this.rules,
+			now: this.signalTime ?? now,
+			storeOf: watcher => this.writer.agentPath(agentOf(watcher)),
+		};
+		for (const operation of operations) this.#signals = operation(this.#signals, around);
+		this.writer.putSignals(this.#signals);
+		return this.#commit();
+	}
+
+	/** Makes this test's process the directory's running gateway. */
+	lock(fields) {
+		const lock = {
+			pid: process.pid,
+			port: 18_789,
+			stateDir: this.dir,
+			configPath: path.join(this.dir, 'openclaw.json'),
+			...fields,
+		};
+		this.writer.writeFile('tmp/openclaw-0/gateway.state.lock', lock);
+		return this;
+	}
+
+	sql(statements, file = this.mainPath) {
+		const connection = connect(file);
+		connection.exec(statements);
+		connection.close();
+		return this;
+	}
+
+	/** Closes the databases, as a clean stop does. */
+	stop() {
+		this.writer.close();
+		return this;
+	}
+
+	read(options) {
+		return read(this.dir, options);
+	}
+
+	#put(key, fields) {
+		const updatedAt = fields.updatedAt ?? now;
+		const entry = {
+			sessionId: randomUUID(),
+			sessionStartedAt: updatedAt,
+			updatedAt,
+			...this.#entries.get(key),
+			...fields,
+		};
+		this.#entries.set(key, entry);
+		this.writer.putSession(agentOf(key), key, entry);
+		return entry;
+	}
+
+	#commit() {
+		this.writer.commit();
+		return this;
+	}
+}
+
+/** A 2026.7 state directory. */
+export const jsonState = (sessions, files = {}) =>
+	scratch({
+		'openclaw.json': {meta: {lastTouchedVersion: '2026.7.35'}},
+		'agents/main/sessions/sessions.json': sessions,
+		...files,
+	});
+
+/** Many rows, from `rowFor(index)`, which gives a key and its fields. */
+export const many = (size, rowFor) => Object.fromEntries(Array.from({length: size}, (_, index) => rowFor(index)));

@@ -1,0 +1,75 @@
+import {readdirSync} from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {expect, test} from 'vitest';
+import {scratch} from '../support/folders.js';
+import {open} from '../support/program.js';
+import {now, State} from '../support/state.js';
+
+const install = () => new State({sessions: {'agent:main:main': {}}});
+
+test.each([
+	['quit', terminal => terminal.press('q'), 0],
+	['Ctrl+C', terminal => terminal.press('ctrl+c'), 0],
+	['SIGTERM', terminal => terminal.process.kill('SIGTERM'), 143],
+	['SIGINT', terminal => terminal.process.kill('SIGINT'), 130],
+	['SIGHUP', terminal => terminal.process.kill('SIGHUP'), 129],
+])('%s restores the terminal and removes the demo’s folder', async (_, end, exitCode) => {
+	const TMPDIR = scratch();
+	const terminal = await open(['--demo'], {env: {TMPDIR}});
+	expect([terminal.isRestored, readdirSync(TMPDIR).length]).toEqual([false, 1]);
+	end(terminal);
+	expect(await terminal.exited).toBe(exitCode);
+	expect([terminal.isRestored, terminal.screen.trim(), readdirSync(TMPDIR)]).toEqual([true, '', []]);
+});
+
+test('losing the terminal ends the program', async () => {
+	const TMPDIR = scratch();
+	const terminal = await open(['--demo'], {env: {TMPDIR}});
+	terminal.process.destroy();
+	await expect.poll(() => readdirSync(TMPDIR), {timeout: 20_000}).toEqual([]);
+});
+
+test('an unexpected error restores the terminal and names its cause', async () => {
+	const folder = scratch({'fault.cjs': 'process.on("SIGUSR2", () => { throw new Error("planted fault"); });'});
+	const terminal = await open(['--state-dir', install().dir], {env: {NODE_OPTIONS: `--require ${folder}/fault.cjs`}});
+	terminal.process.kill('SIGUSR2');
+	expect([await terminal.exited, terminal.isRestored]).toEqual([2, true]);
+	expect(terminal.screen.trim()).toBe('clawloupe: Stopped by an unexpected error: planted fault');
+});
+
+test('with no OpenClaw it falls back to the demo and says so, unless a location was given', async () => {
+	await (await open([])).until(/DEMO[^]*No OpenClaw was found/);
+	const terminal = await open(['--profile', 'work']).catch(error => error);
+	expect(terminal.message).toContain('There is no OpenClaw state directory');
+});
+
+test('it paints under CI, uses no colour under NO_COLOR, and is silent while nothing changes', async () => {
+	const terminal = await open(['--state-dir', install().dir], {env: {CI: 'true', NO_COLOR: '1'}});
+	await terminal.until('no findings');
+	expect(terminal.output).not.toMatch(/\[(\d+;)?3\dm/);
+	const {length} = terminal.output;
+	await sleep(1200);
+	expect(terminal.output).toHaveLength(length);
+});
+
+test('a large paste is never run as keys, and in a filter it is cut to size', async () => {
+	const terminal = await open(['--state-dir', install().dir]);
+	terminal.paste('q'.repeat(100_000));
+	terminal.press('/');
+	terminal.paste(`main\r${'z'.repeat(300_000)}`);
+	await terminal.until('No session matches');
+	terminal.press('ctrl+u');
+	await terminal.selects('agent:main:main');
+});
+
+test('through a burst of commits it answers keys and ends on the last write', async () => {
+	const state = install();
+	const terminal = await open(['--state-dir', state.dir]);
+	for (let commit = 1; commit <= 1000; commit++) {
+		state.put({[`agent:main:row:${commit % 150}`]: {updatedAt: now + commit, label: `commit ${commit}`}});
+		if (commit === 500) terminal.press('t');
+		if (commit % 10 === 0) await sleep(10);
+	}
+	terminal.press('g');
+	await terminal.until(/Sessions 151[^]*\d\d:\d\d:\d\d ┃[^]*commit 1000/);
+});
