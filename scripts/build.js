@@ -1,13 +1,6 @@
 import {rmSync} from 'node:fs';
 import {build} from 'esbuild';
-
-/** Ink loads React's devtools only in development, and they are not installed. */
-const withoutDevtools = {
-	name: 'without-devtools',
-	setup(bundler) {
-		bundler.onLoad({filter: /ink[/\\]build[/\\]devtools\.js$/}, () => ({contents: ''}));
-	},
-};
+import {tunedLibraries} from './libraries.js';
 
 rmSync('dist', {recursive: true, force: true});
 
@@ -20,10 +13,12 @@ await build({
 	format: 'esm',
 	platform: 'node',
 	target: 'node20.12',
+	// A literal is compiled when its file is parsed. As a constructor call it waits until it is reached.
+	supported: {'regexp-set-notation': false},
 	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"'},
 	banner: {
 		js: 'import {createRequire as requireFrom} from "node:module"; const require = requireFrom(import.meta.url);',
 	},
-	plugins: [withoutDevtools],
+	plugins: [tunedLibraries],
 	logLevel: 'warning',
 });

@@ -19,4 +19,4 @@ export function freshnessOf(
 }
 
 export const stateVersionOf = ({shared}: Snapshot, {key, agentId}: Session): number | undefined =>
-	shared.log?.stateVersion(key, agentId);
+	shared.log && (shared.log.head(key, agentId)?.lastSequence ?? 0);

@@ -1,5 +1,5 @@
 import type {Watch} from '../analysis/watchers.js';
-import {freshnessOf, stateVersionOf} from '../analysis/freshness.js';
+import {freshnessOf} from '../analysis/freshness.js';
 import {dotted} from '../config/edits.js';
 import type {ResetVerdict} from '../model/reset.js';
 import {officialKind, roleOf, type Session} from '../model/session.js';
@@ -20,7 +20,12 @@ export const resetFields = (verdict: ResetVerdict | undefined): Json => ({
 	source: verdict?.policy.source ? dotted(verdict.policy.source) : null,
 });
 
-export const sessionFields = (snapshot: Snapshot, session: Session, now: number): Json => ({
+export const sessionFields = (
+	snapshot: Snapshot,
+	session: Session,
+	now: number,
+	stateVersion: number | undefined,
+): Json => ({
 	agentId: session.agentId,
 	key: session.key,
 	kind: officialKind(session),
@@ -29,7 +34,7 @@ export const sessionFields = (snapshot: Snapshot, session: Session, now: number)
 	sessionStartedAt: session.sessionStartedAt ?? null,
 	lastInteractionAt: session.lastInteractionAt ?? null,
 	updatedAt: session.updatedAt ?? null,
-	stateVersion: stateVersionOf(snapshot, session) ?? null,
+	stateVersion: stateVersion ?? null,
 	label: session.label ?? null,
 	status: session.status ?? null,
 	pinnedAt: session.pinnedAt ?? null,

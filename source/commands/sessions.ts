@@ -23,7 +23,12 @@ export const run: Command = ({snapshot, clock, input, flags}) => {
 			? 'No session matches.'
 			: `No sessions are stored in ${snapshot.location.stateDir} yet.`;
 	return {
-		json: () => ({sessions: sessions.map(session => sessionFields(snapshot, session, clock.now))}),
+		json() {
+			const {log} = snapshot.shared;
+			const versions = new Map(snapshot.stores.map(({agentId}) => [agentId, log?.stateVersions(agentId)]));
+			const versionOf = ({agentId, key}: Session) => log && (versions.get(agentId)?.get(key) ?? 0);
+			return {sessions: sessions.map(session => sessionFields(snapshot, session, clock.now, versionOf(session)))};
+		},
 		text: () => [
 			{
 				lines:

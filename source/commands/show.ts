@@ -24,7 +24,7 @@ export const run: Command = ({snapshot, clock, input: [key = '']}) => {
 	return {
 		json: () =>
 			withNulls({
-				...sessionFields(snapshot, session, clock.now),
+				...sessionFields(snapshot, session, clock.now, detail.stateVersion),
 				parent: parentOf(session),
 				model: session.model,
 				totalTokens: session.totalTokens,

@@ -6,7 +6,9 @@ const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padSt
 
 /** Rewrites JSON text so that it means the same and holds nothing a terminal would act on. */
 export const escapeInvisible = (json: string): string =>
-	json.replaceAll(invisible, character => character.split('').map(escapeUnit).join(''));
+	json.replaceAll(/[\u007F-\uFFFF]+/g, run =>
+		run.replaceAll(invisible, character => character.split('').map(escapeUnit).join('')),
+	);
 
 export const toJson = (value: unknown, indent?: number): string =>
 	escapeInvisible(JSON.stringify(value, undefined, indent));

@@ -62,10 +62,18 @@ export const sessionIdentity = (agentId: string, key: string): string => `${agen
 const timeFields = ['sessionStartedAt', 'lastInteractionAt', 'updatedAt', 'pinnedAt', 'archivedAt'];
 const textFields = ['sessionId', 'label', 'status', 'chatType', 'spawnedBy', 'parentSessionKey'];
 
+const checkedFields = [
+	...timeFields.map(name => ({name, type: 'number'})),
+	...textFields.map(name => ({name, type: 'string'})),
+];
+
 function malformedFields(entry: Json): string[] | undefined {
-	const wrong = (type: string) => (field: string) => entry[field] != null && typeof entry[field] !== type;
-	const fields = [...timeFields.filter(wrong('number')), ...textFields.filter(wrong('string'))];
-	return fields.length > 0 ? fields : undefined;
+	let fields: string[] | undefined;
+	for (const {name, type} of checkedFields) {
+		const value = entry[name];
+		if (value != null && typeof value !== type) (fields ??= []).push(name);
+	}
+	return fields;
 }
 
 function deliveryOf(entry: Json, origin: Json): Delivery | undefined {
@@ -86,6 +94,7 @@ function deliveryOf(entry: Json, origin: Json): Delivery | undefined {
 }
 
 function cliOwnershipOf(entry: Json): Session['cliOwnership'] {
+	if (!entry.cliSessionBindings && !entry.cliSessionIds && !entry.claudeCliSessionId) return undefined;
 	// A provider with no model beside it does not survive in the store.
 	const provider = fold(asText(entry.providerOverride ?? (entry.model ? entry.modelProvider : undefined)));
 	if (!provider) return undefined;

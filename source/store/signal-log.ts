@@ -64,9 +64,10 @@ export class SignalLog {
 		return this.database.all<Head>(`${selectHeads} WHERE session_key = ?`, key);
 	}
 
-	stateVersion(key: string, agentId: string): number {
-		const sql = 'SELECT last_sequence FROM session_state_heads WHERE session_key = ? AND agent_id = ?';
-		return Number(this.database.value(sql, key, agentId) ?? 0);
+	/** Every state version of an agent, by key. One query is far quicker than one for each session. */
+	stateVersions(agentId: string): Map<string, number> {
+		const sql = 'SELECT session_key, last_sequence FROM session_state_heads WHERE agent_id = ?';
+		return new Map(this.database.tuples<[string, number]>(sql, agentId));
 	}
 
 	/** The highest sequence that pruning has removed, from one session or from any. */

@@ -1,4 +1,4 @@
-const isPlain = /^[ -~]*$/;
+import {isNarrow} from './narrow.js';
 
 const picture = (control: string) => String.fromCodePoint(0x2400 + (control.codePointAt(0) ?? 0));
 
@@ -7,7 +7,7 @@ const picture = (control: string) => String.fromCodePoint(0x2400 + (control.code
  * point, because terminals disagree on their width.
  */
 export function clean(text: string): string {
-	if (isPlain.test(text)) return text;
+	if (isNarrow(text)) return text;
 	return text
 		.replaceAll(/\u200D\p{Extended_Pictographic}?|\p{Variation_Selector}|\p{Emoji_Modifier}|\u200C|\u20E3/gu, '')
 		.replaceAll(/\p{Cc}/gu, control => (control < ' ' ? picture(control) : '\uFFFD'))

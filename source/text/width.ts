@@ -1,12 +1,10 @@
 import stringWidth from 'string-width';
 import {clean} from './clean.js';
-
-/** ASCII and the symbols that clawloupe draws with. Measuring is slow, and these are all one cell wide. */
-const isNarrow = /^[ -~·–’…←-↓─-▟▲▸●○✓✗]*$/;
+import {isNarrow} from './narrow.js';
 
 let segmenter: Intl.Segmenter | undefined;
 
-export const widthOf = (text: string): number => (isNarrow.test(text) ? text.length : stringWidth(text));
+export const widthOf = (text: string): number => (isNarrow(text) ? text.length : stringWidth(text));
 
 function graphemes(text: string): string[] {
 	segmenter ??= new Intl.Segmenter();
@@ -25,13 +23,13 @@ const unitsPerCell = 4;
 export function headOf(text: string, width: number): string {
 	if (width <= 0) return '';
 	const start = text.slice(0, width * unitsPerCell);
-	return isNarrow.test(start) ? start.slice(0, width) : fitting(graphemes(start), width).join('');
+	return isNarrow(start) ? start.slice(0, width) : fitting(graphemes(start), width).join('');
 }
 
 function tailOf(text: string, width: number): string {
 	if (width <= 0) return '';
 	const end = text.slice(-width * unitsPerCell);
-	return isNarrow.test(end) ? end.slice(-width) : fitting(graphemes(end).reverse(), width).reverse().join('');
+	return isNarrow(end) ? end.slice(-width) : fitting(graphemes(end).reverse(), width).reverse().join('');
 }
 
 export const fits = (text: string, width: number): boolean =>

@@ -45,7 +45,7 @@ function listOf({state, snapshot, derived}: Scene): {list: List<Row>; hasEarlier
 	const inputs = [
 		state.timeline,
 		findSession(snapshot, key, agentId),
-		snapshot.shared.log?.stateVersion(key, agentId),
+		snapshot.shared.log?.head(key, agentId)?.lastSequence,
 		state.following.entries && snapshot,
 	];
 	const window = derived.remember('timeline', inputs, () => new Window(timelineBackwards(snapshot, agentId, key)));
