@@ -29,7 +29,7 @@ const lengths = [
 
 function inWords(milliseconds: number): string {
 	const [length, unit] = lengths.find(([size]) => milliseconds >= size) ?? lengths[3];
-	return count(Math.floor(milliseconds / length), unit);
+	return count(Math.round(milliseconds / length), unit);
 }
 
 type Judged = {readonly limits: Limits; readonly rules: Rules; readonly now: number};

@@ -1,6 +1,7 @@
 import {correctionOf} from '../config/correct.js';
 import {dotted, fragmentOf} from '../config/edits.js';
 import {describeIssue, loadedSessionBlock} from '../config/load.js';
+import {reportedPath} from '../config/validate.js';
 import {toJson} from '../model/quoting.js';
 import {bullet, paragraphs} from '../text/flow.js';
 import {accent, bad, dim, good} from '../text/line.js';
@@ -23,7 +24,7 @@ export const run: Command = ({snapshot: {config, location, release}}) => {
 			path: location.configPath,
 			valid,
 			session,
-			issues: config.issues.map(issue => ({path: dotted(issue.path), message: describeIssue(config, issue)})),
+			issues: config.issues.map(issue => ({path: reportedPath(issue), message: describeIssue(config, issue)})),
 			warnings,
 			willMigrate,
 			corrected,

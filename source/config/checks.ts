@@ -6,6 +6,7 @@ export type Issue = {
 	readonly path: ConfigPath;
 	readonly message: string;
 	readonly unknownKey?: string;
+	readonly isOfBindingShape?: boolean;
 	/** The keys or values that would have been accepted. */
 	readonly allowed?: readonly string[];
 };

@@ -64,7 +64,7 @@ export const lastTouchedVersion = (tree: Json): string | undefined => asText(asR
 
 function migrated(source: ConfigSource, loaded: Json, rules: Rules): Json | undefined {
 	const touchedBy = lastTouchedVersion(loaded) ?? '';
-	const isFromNewer = rules.rootKeys && isVersion(touchedBy) && compareVersions(touchedBy, rules.version) > 0;
+	const isFromNewer = rules.isExact && isVersion(touchedBy) && compareVersions(touchedBy, rules.version) > 0;
 	if (source.error || source.texts.size > 1 || source.env.OPENCLAW_NIX_MODE === '1' || isFromNewer) return undefined;
 	const result = applyEdits(loaded, migrationEdits(loaded, rules));
 	return validate(result, rules).length === 0 ? result : undefined;

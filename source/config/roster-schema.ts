@@ -26,7 +26,7 @@ export function bindingsCheck(rules: Rules): Check {
 
 	return listOf((value, path) => {
 		const binding = asRecord(value);
-		if (binding.type !== 'acp') return route(value, path);
+		if (binding.type !== 'acp') return route(value, path).map(issue => ({...issue, isOfBindingShape: true}));
 		const hasPeer = fold(asText(asRecord(asRecord(binding.match).peer).id));
 		const missingPeer = {path: [...path, 'match', 'peer'], message: 'needs an id in an ACP binding'};
 		return [...acp(value, path), ...(hasPeer ? [] : [missingPeer])];
@@ -44,7 +44,8 @@ export function agentsCheck(rules: Rules): Check {
 	return (value, path) => {
 		const agents = asRecord(value);
 		const ids = asList(agents.list).map(agent => asText(asRecord(agent).id));
-		const converts = ids.every(id => id === agentSlug(id)) && unique(ids).length === ids.length;
+		const converts =
+			Array.isArray(agents.list) && ids.every(id => id === agentSlug(id)) && unique(ids).length === ids.length;
 		if (agents.list !== undefined && (agents.entries !== undefined || !converts)) {
 			return [{path, message: 'has a "list", which loads only with unique lower-case ids and no "entries" beside it'}];
 		}

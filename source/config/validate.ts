@@ -2,6 +2,8 @@ import type {Rules} from '../model/releases.js';
 import {parseDuration} from '../model/units.js';
 import type {Json} from '../model/values.js';
 import {anything, block, mapOf, orExactly, satisfies, text, wholeNumber, type Issue} from './checks.js';
+import {dotted} from './edits.js';
+import {outlineIssues} from './outline.js';
 import {agentsCheck, bindingsCheck, rosterIssues} from './roster-schema.js';
 import {sessionCheck} from './session-schema.js';
 
@@ -12,7 +14,7 @@ const retention = satisfies(
 	value => typeof value === 'string' && parseDuration(value) !== undefined,
 );
 
-/** OpenClaw's verdict on the root's keys and on every block that bears on sessions. Other blocks are not judged. */
+/** OpenClaw's verdict: in full on the blocks that bear on sessions, and on the keys and types of the others. */
 export function validate(config: Json, rules: Rules): Issue[] {
 	const judged = {
 		env: block({shellEnv: anything, vars: mapOf(text)}, {others: rules.oldSpellings ? text : undefined}),
@@ -20,16 +22,17 @@ export function validate(config: Json, rules: Rules): Issue[] {
 		bindings: bindingsCheck(rules),
 		session: sessionCheck(rules),
 		cron: block({sessionRetention: orExactly([false], retention)}, open),
-		channels: block({}, open),
-		gateway: block({port: wholeNumber(1), mode: text}, open),
+		gateway: block({port: wholeNumber(1, rules.oldSpellings ? Infinity : 65_535)}, open),
 	};
-	const notNull = satisfies('left out rather than null', value => value !== null);
-	const unjudged = (rules.rootKeys ?? []).filter(key => !(key in judged)).map(key => [key, notNull] as const);
-	const root = block({...judged, ...Object.fromEntries(unjudged)}, rules.rootKeys ? {} : open);
-
-	const issues = root(config, []);
-	const breaksShape = issues.some(
+	const own = block(judged, open)(config, []);
+	const isNew = ({path}: Issue) => !own.some(issue => dotted(issue.path) === dotted(path));
+	const issues = [...outlineIssues(config, rules).filter(isNew), ...own];
+	const breaksRoster = own.some(
 		({path, unknownKey}) => !unknownKey && (path[0] === 'agents' || path[0] === 'bindings'),
 	);
-	return breaksShape ? issues : [...issues, ...rosterIssues(config, rules)];
+	return breaksRoster ? issues : [...issues, ...rosterIssues(config, rules)];
 }
+
+/** The path at which OpenClaw reports an issue. It places any flaw in a binding's shape at the binding. */
+export const reportedPath = ({path, isOfBindingShape}: Issue): string =>
+	dotted(isOfBindingShape ? path.slice(0, 2) : path);

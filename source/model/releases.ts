@@ -9,8 +9,8 @@ export type Rules = {
 	readonly signalLog: boolean;
 	readonly cursorStorePath: boolean;
 
-	/** The keys allowed at the config's root. Unset where they were not checked against that very release. */
-	readonly rootKeys: readonly string[] | undefined;
+	/** False for a release that only borrows this row, so that its config keys may differ from the row's. */
+	readonly isExact: boolean;
 	/** False for a release outside the table, whose config may hold keys that clawloupe has never met. */
 	readonly knowsSessionKeys: boolean;
 	readonly extraSessionKeys: readonly string[];
@@ -52,21 +52,13 @@ export type Rules = {
 
 const words = (text: string) => text.split(/\s+/);
 
-const commonRootKeys = words(`$schema accessGroups acp agents approvals auth bindings broadcast browser channels
-	commands cron diagnostics discovery env gateway hooks logging mcp memory messages meta models nodeHost plugins
-	proxy secrets security session skills surfaces talk tools transcripts ui update wizard`);
-const sqliteRootKeys = [...commonRootKeys, ...words('attachments cloudWorkers desktop telemetry tts')];
-
 const first: Rules = {
 	version: '2026.7.35',
 	store: 'json',
 	agentSchema: undefined,
 	signalLog: false,
 	cursorStorePath: false,
-	rootKeys: [
-		...commonRootKeys,
-		...words('audio audit canvasHost cli commitments crestodian marketplaces media tui web'),
-	],
+	isExact: true,
 	knowsSessionKeys: true,
 	extraSessionKeys: words('idleMinutes typingMode typingIntervalSeconds writeLock agentToAgent'),
 	extraMaintenanceKeys: words('pruneDays rotateBytes'),
@@ -102,7 +94,6 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		store: 'sqlite',
 		agentSchema: 19,
 		signalLog: true,
-		rootKeys: sqliteRootKeys,
 		extraSessionKeys: words('groupScope sharing'),
 		extraMaintenanceKeys: words('archiveDashboardAfter preserveRecent'),
 		oldSpellings: false,
@@ -120,7 +111,6 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 	{
 		// The two keys arrived somewhere between here and 2026.9.6. Accepting them early raises no false alarm.
 		version: '2026.8.2',
-		rootKeys: undefined,
 		extraSessionKeys: words('groupScope sharing notifyOnCreate'),
 		extraMaintenanceKeys: words('archiveDashboardAfter preserveRecent coldStorage'),
 	},
@@ -137,7 +127,6 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		version: '2026.9.6',
 		agentSchema: 23,
 		cursorStorePath: true,
-		rootKeys: [...sqliteRootKeys, ...words('worktreeAcceleration worktreeRoot')],
 		systemAgentOwns: true,
 		defaultToolVisibility: 'all',
 		claudeCliIdOwns: false,
@@ -166,5 +155,5 @@ export function compareVersions(left: string, right: string): number {
 export function rulesFor(version: string): Rules {
 	const row = releaseTable.findLast(rules => compareVersions(rules.version, version) <= 0) ?? first;
 	const outside = compareVersions(version, first.version) < 0 || compareVersions(version, newestRules.version) > 0;
-	return outside ? {...row, rootKeys: undefined, knowsSessionKeys: false} : row;
+	return version === row.version ? row : {...row, isExact: false, knowsSessionKeys: !outside};
 }

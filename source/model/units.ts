@@ -12,7 +12,7 @@ const sizeUnits = ['b', 'k', 'm', 'g', 't'];
 const spell = (value: unknown) =>
 	typeof value === 'string' || typeof value === 'number' ? String(value).trim().toLowerCase() : '';
 
-const wholeOrNothing = (amount: number) => (Number.isFinite(amount) ? Math.round(amount) : undefined);
+const wholeOrNothing = (amount: number) => (Number.isSafeInteger(Math.round(amount)) ? Math.round(amount) : undefined);
 
 /** OpenClaw's duration syntax, such as `1d12h`, in milliseconds. */
 export function parseDuration(value: unknown, bareUnit = day): number | undefined {

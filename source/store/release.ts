@@ -32,7 +32,7 @@ function named(version: string, source: Release['source']): Release {
 
 const assumed = (rules: Rules, why: string): Release => ({
 	version: rules.version,
-	rules,
+	rules: {...rules, isExact: false},
 	source: 'assumed',
 	note: `${why}; assuming ${rules.version}. Pass --release if that is wrong.`,
 });

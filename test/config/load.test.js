@@ -2,9 +2,10 @@ import {linkSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {correctionOf} from '../../source/config/correct.js';
-import {dotted, fragmentOf, parseAssignment} from '../../source/config/edits.js';
+import {fragmentOf, parseAssignment} from '../../source/config/edits.js';
 import {cite, judgeConfig, loadedSessionBlock, readConfigSource, reviseConfig} from '../../source/config/load.js';
 import {locate} from '../../source/config/locate.js';
+import {reportedPath} from '../../source/config/validate.js';
 import {rulesFor} from '../../source/model/releases.js';
 import {scratch} from '../support/folders.js';
 import {vectors} from '../support/vectors.js';
@@ -19,9 +20,9 @@ const load = (config, release) => loadFrom(scratch({'openclaw.json': config}), r
 test.each(vectors('config'))('$release $name', ({release, files, env, expect: answer}) => {
 	const config = loadFrom(scratch(files), release, env);
 	const [issue] = config.issues;
-	expect(issue ? {valid: false, path: dotted(issue.path)} : {valid: true, session: loadedSessionBlock(config)}).toEqual(
-		answer,
-	);
+	expect(
+		issue ? {valid: false, path: reportedPath(issue)} : {valid: true, session: loadedSessionBlock(config)},
+	).toEqual(answer);
 });
 
 describe('finding the files', () => {
@@ -158,4 +159,19 @@ test('a corrected fragment keeps ${VAR} as written and copies no other block', (
 	expect(fragmentOf(edits)).toContain('irc:${NICK}');
 	expect(fragmentOf(edits)).not.toContain('secret');
 	expect(remaining).toMatchObject([{unknownKey: 'Gateway'}]);
+});
+
+test.each([
+	['2026.9.6', {tools: {nope: 1}}, 'tools'],
+	['2026.9.6', {gateway: {mode: 'nearby'}}, 'gateway.mode'],
+	['2026.9.6', {gateway: {mode: '${SET_ONLY_IN_THE_GATEWAY}'}}, undefined],
+	['2026.9.6', {agents: {list: [{id: 'a', nope: 1}]}}, 'agents.entries.a'],
+	['2026.9.6', {bindings: [{agentId: 'main', match: {channel: 'irc', peer: {kind: 'direct', id: 1}}}]}, 'bindings.0'],
+	['2026.8.1', {meta: {lastTouchedAt: 'then'}}, 'meta'],
+	['2026.7.35', {meta: {lastTouchedAt: '2026-01-01T00:00:00Z'}}, undefined],
+	['2026.7.35', {agents: {defaults: {systemAgent: {}}}}, 'agents.defaults'],
+	['2026.9.6', {agents: {defaults: {contextTokens: 9000}}}, undefined],
+	['2026.9.4', {tools: {perhapsNew: 1}}, undefined],
+])('%s places the trouble with %j at %s', (release, config, place) => {
+	expect(load(config, release).issues.map(reportedPath)[0]).toBe(place);
 });

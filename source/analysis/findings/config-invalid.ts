@@ -21,7 +21,7 @@ export function configInvalid({snapshot: {config}}: Facts): Diagnosis[] {
 				...listed(issues, issue => describeIssue(config, issue)),
 				settings
 					? 'Start-up rewrites the file, and keeps the old one as openclaw.json.bak.'
-					: 'A running gateway keeps its last good config. A starting one exits with code 78.',
+					: 'A running gateway keeps its last good config. A starting one exits with code 78, unless it can migrate every retired key.',
 			],
 			fix: {
 				edits: edits.length > 0 ? edits : undefined,

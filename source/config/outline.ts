@@ -1,0 +1,57 @@
+import type {Rules} from '../model/releases.js';
+import {asList, asRecord, own, type Json} from '../model/values.js';
+import {anything, block, flag, listOf, oneOf, satisfies, text, type Check, type Issue} from './checks.js';
+import july from './outlines/2026.7.35.json' with {type: 'json'};
+import august from './outlines/2026.8.1.json' with {type: 'json'};
+import september from './outlines/2026.9.6.json' with {type: 'json'};
+
+/**
+ * The keys and types that one exact release accepts, written by `npm run outline`. A string is a type, `=a|b` a choice
+ * and `?` anything; a list holds its item; in an object `*` stands for every other key.
+ */
+const outlines: Record<string, unknown> = {'2026.7.35': july, '2026.8.1': august, '2026.9.6': september};
+
+/** Retired keys that the loader drops or converts before it validates. */
+const isForgiven = ({unknownKey = ''}: Issue, {oldSpellings}: Rules) =>
+	(oldSpellings ? ['modelsWrite'] : ['contextTokens', 'contextWindow']).includes(unknownKey);
+
+const types: Record<string, Check> = {string: text, boolean: flag, number: satisfies('a number', Number.isFinite)};
+
+/** A variable may be set in the gateway's own environment, where it cannot be seen from here. */
+const unlessVariable =
+	(check: Check): Check =>
+	(value, path) =>
+		typeof value === 'string' && value.includes('${') ? [] : check(value, path);
+
+/** Built as it is walked, since a config uses few of its outline's thousands of keys. */
+const checkOf =
+	(outline: unknown): Check =>
+	(value, path) => {
+		if (Array.isArray(outline)) return listOf(checkOf(outline[0]))(value, path);
+		if (typeof outline === 'string') {
+			const check = outline.startsWith('=') ? unlessVariable(oneOf(outline.slice(1).split('|'))) : own(types, outline);
+			return (check ?? anything)(value, path);
+		}
+		const {'*': others, ...fields} = asRecord(outline);
+		const checks = Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, checkOf(field)]));
+		return block(checks, {others: others === undefined ? undefined : checkOf(others)})(value, path);
+	};
+
+/** Later releases turn `agents.list` into `agents.entries` before they validate. */
+function withRosterConverted(config: Json): Json {
+	const {list, ...agents} = asRecord(config.agents);
+	if (!Array.isArray(list) || agents.entries) return config;
+	const entries = asList(list)
+		.map(asRecord)
+		.map(({id, ...agent}) => [String(id), agent] as const);
+	return {...config, agents: {...agents, entries: Object.fromEntries(entries)}};
+}
+
+/** Unknown keys and wrong types anywhere in the config. A release with no outline of its own gets no such verdict. */
+export function outlineIssues(config: Json, rules: Rules): Issue[] {
+	const outline = rules.isExact ? own(outlines, rules.version) : undefined;
+	if (!outline) return [];
+	return checkOf(outline)(rules.roster === 'list' ? config : withRosterConverted(config), []).filter(
+		issue => !isForgiven(issue, rules),
+	);
+}
