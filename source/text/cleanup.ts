@@ -20,7 +20,7 @@ export const actionSpans: Record<CleanupAction, Span> = {
 export function planColumns(plan: CleanupPlan): Array<Column<PlannedRow>> {
 	return [
 		{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
-		{title: 'KEY', share: 6, cell: (row, width) => [shortKey(row.session.key, width)]},
+		{title: 'KEY', share: 4, cell: (row, width) => [shortKey(row.session.key, width)]},
 		{title: 'REASON', share: 5, cell: row => [reasonOf(row, plan)]},
 	];
 }
@@ -87,8 +87,8 @@ function diskBlocks(store: StorePlan): Block[] {
 	const usage: Line = budget
 		? [
 				...gauge(usedBytes / budget.maxBytes, 16, budget.highWaterBytes / budget.maxBytes),
-				` ${shortSize(usedBytes)} of ${shortSize(budget.maxBytes)}`,
-				dim(`, high water ${shortSize(budget.highWaterBytes)}`),
+				` ${shortSize(usedBytes)} of ${shortSize(budget.maxBytes)},`,
+				dim(` high water ${shortSize(budget.highWaterBytes)}`),
 			]
 		: [shortSize(usedBytes), dim(', no budget')];
 	return [

@@ -30,7 +30,7 @@ function stateOf(session: Session, isStale: boolean): Span {
 /** The label follows the key where there is room, since a UUID says nothing. */
 function keyCell({key, label, archivedAt}: Session, width: number): Line {
 	if (width === Infinity) return [key];
-	const text = shortKey(label ? withShortUuids(key) : key, width);
+	const text = label ? shortKey(withShortUuids(key), Math.min(width, Math.max(28, width - 16))) : shortKey(key, width);
 	return [archivedAt ? dim(text) : text, ...(label && width - text.length >= 8 ? [dim(`  ${label}`)] : [])];
 }
 
@@ -50,12 +50,12 @@ export function sessionColumns(snapshot: Snapshot, clock: Clock, absolute: boole
 	};
 	return [
 		{title: 'KEY', cell: keyCell},
-		{title: 'KIND', width: 9, from: absolute ? 82 : 70, cell: session => [dim(roleOf(session))]},
+		{title: 'KIND', width: 9, from: absolute ? 98 : 86, cell: session => [dim(roleOf(session))]},
 		{title: 'STATE', width: 8, cell: session => [stateOf(session, freshness(session)?.fresh === false)]},
 		time('STARTED', 'sessionStartedAt'),
 		time('INTERACT', 'lastInteractionAt'),
 		time('UPDATED', 'updatedAt'),
-		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 116 : 104, cell: nextReset},
+		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 124 : 112, cell: nextReset},
 		{title: 'POLICY', width: 30, from: 150, cell: session => [dim(policyName(freshness(session)))]},
 	];
 }

@@ -4,6 +4,7 @@ import type {Clock} from '../model/reset.js';
 import type {Consideration, Mismatch} from '../model/routing/bindings.js';
 import type {ChannelRoute, Quirk} from '../model/routing/channels.js';
 import type {DefaultOwner} from '../model/routing/roster.js';
+import {fold} from '../model/values.js';
 import {field, type Block} from './flow.js';
 import {bad, dim, good, strong, title, type Line} from './line.js';
 import {resetBlocks} from './reset.js';
@@ -38,8 +39,9 @@ const quirks: Record<Quirk, string> = {
 	'thread-ignored': 'this channel keeps such a thread in the chat’s own session',
 };
 
-function mismatchInWords(mismatch: Mismatch, {rule}: Consideration): string {
+function mismatchInWords(mismatch: Mismatch, {rule}: Consideration, {message}: ChannelRoute): string {
 	const {peer, binding} = rule;
+	const isOffByCase = peer?.id !== message.peer.id && fold(peer?.id) === fold(message.peer.id);
 	return {
 		acp: 'an ACP binding takes no part in routing',
 		channel: `is for the channel ${rule.channel}`,
@@ -47,22 +49,25 @@ function mismatchInWords(mismatch: Mismatch, {rule}: Consideration): string {
 			? `is for the account ${rule.accountId}`
 			: 'names no account, so it fits only "default"',
 		'blank-peer': 'has a blank peer id, which matches nothing',
-		peer: `is for the peer ${peer?.kind ?? ''}:${peer?.id ?? ''}`,
+		peer: `is for the peer ${peer?.kind ?? ''}:${peer?.id ?? ''}${isOffByCase ? ', and case counts' : ''}`,
 		guild: `is for the guild ${rule.guildId ?? ''}`,
 		team: `is for the team ${rule.teamId ?? ''}`,
 		roles: `needs one of the roles ${rule.roles?.join(', ') ?? ''}`,
 	}[mismatch];
 }
 
-function outcomeInWords(item: Consideration, {matchedBy}: ChannelRoute): string {
-	if (item.outcome === 'mismatch') return mismatchInWords(item.mismatch, item);
+function outcomeInWords(item: Consideration, route: ChannelRoute): string {
+	if (item.outcome === 'mismatch') return mismatchInWords(item.mismatch, item, route);
 	if (item.outcome === 'won') return `wins as ${item.tier}`;
-	return `matches as ${item.tier}, but ${item.outcome === 'later' ? 'an earlier one in that tier wins' : `${matchedBy} comes first`}`;
+	return `matches as ${item.tier}, but ${item.outcome === 'later' ? 'an earlier one in that tier wins' : `${route.matchedBy} comes first`}`;
 }
 
 function routeSteps({config, owner}: Trace, route: ChannelRoute): TraceStep[] {
 	const {scope, link, winner, agentId} = route;
-	const bindings = route.considered.map((item): TraceStep => ({
+	const relevant = route.considered.filter(
+		({rule}) => rule.index !== undefined || rule.channel === route.message.channel,
+	);
+	const bindings = relevant.map((item): TraceStep => ({
 		step: 'binding',
 		outcome: item.outcome,
 		reason: `→ ${item.rule.agentId}: ${outcomeInWords(item, route)}`,

@@ -42,7 +42,8 @@ const roomForPrefix = 40;
 const abbreviations: ReadonlyArray<readonly [RegExp, string]> = [
 	[uuid, '$1…$2'],
 	[/:(direct|group|channel):/, ':…:'],
-	[/([\da-f]{4})[\da-f]{4}…[\da-f]{4}/gi, '$1…'],
+	[/[\da-f]{8}…/gi, '…'],
+	[/…:[-+]?\d{4,}(\d{6})/, '…$1'],
 ];
 
 export const withShortUuids = (key: string): string => key.replaceAll(uuid, '$1…$2');
@@ -56,7 +57,11 @@ export function shortKey(key: string, width: number): string {
 	}
 	if (fits(text, width)) return text;
 	const head = headOf(text.split('…')[0] ?? '', Math.floor((width - 1) * 0.45));
-	return `${head}…${tailOf(text, width - 1 - widthOf(head)).replace(/^.*…/, '')}`;
+	const tail = tailOf(text, width - 1 - widthOf(head));
+	if (!tail.includes('…')) return `${head}…${tail}`;
+	// The end is short already, so the start gets the rest of the room.
+	const end = tail.slice(tail.lastIndexOf('…'));
+	return headOf(text.split('…')[0] ?? '', width - widthOf(end)) + end;
 }
 
 /** For a column that only refers to a session: when narrow, it also drops the prefix that most keys share. */

@@ -22,6 +22,7 @@ import {
 import {fullTime} from '../text/time.js';
 import {shortKey} from '../text/width.js';
 import {activeBindings, keyLabel} from './bindings/index.js';
+import type {Binding} from './controls.js';
 import {questionFor} from './prompts.js';
 import {tabs} from './state.js';
 import type {Scene} from './view.js';
@@ -108,12 +109,17 @@ export const headerLines = (scene: Scene, width: number): Line[] => [
 
 /** As many hints as fit, with help and quit always among them. */
 function hintLine(scene: Scene, width: number): Line {
-	const hints = activeBindings(scene).flatMap(({keys: [key = ''], hint}): Line[] =>
-		hint ? [[' ', strong(key === 'right' ? '←→' : keyLabel(key)), dim(` ${hint} `)]] : [],
-	);
-	const last = hints.splice(-2).flat();
+	const lineOf = ({keys: [key = ''], hint = ''}: Binding): Line => [
+		' ',
+		strong(key === 'right' ? '←→' : keyLabel(key)),
+		dim(` ${hint} `),
+	];
+	const hinted = activeBindings(scene).filter(binding => binding.hint);
+	const isEssential = ({hint}: Binding) => hint === 'help' || hint === 'quit';
+	const last = hinted.filter(isEssential).flatMap(lineOf);
 	let used = lineWidth(last);
-	return [...hints.filter(hint => (used += lineWidth(hint)) <= width).flat(), ...last];
+	const others = hinted.filter(binding => !isEssential(binding)).map(lineOf);
+	return [...others.filter(line => (used += lineWidth(line)) <= width).flat(), ...last];
 }
 
 export function footerLine(scene: Scene, width: number): Line {

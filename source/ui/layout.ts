@@ -9,7 +9,7 @@ export type Layout = PaneId | {readonly beside: readonly Part[]} | {readonly sta
 
 export const smallest: Size = {width: 80, height: 24};
 
-export const isWide = ({width}: Size): boolean => width >= 110;
+export const isWide = ({width}: Size): boolean => width >= 120;
 
 export function arrange(layout: Layout, area: Rectangle): Array<{id: PaneId; area: Rectangle}> {
 	if (typeof layout === 'string') return [{id: layout, area}];

@@ -69,7 +69,7 @@ test('show gives one session in full, with the config line of its reset', () => 
 test('cleanup gives a reason for every row, and answers what-ifs', () => {
 	const {dir} = install();
 	const rows = (...args) => ask(dir, ['cleanup', '--agent', 'ops', ...args]).json.stores[0].rows;
-	expect(rows()).toMatchObject([{action: 'keep', reason: '2 days short of pruneAfter'}]);
+	expect(rows()).toMatchObject([{action: 'keep', reason: '3 days short of pruneAfter'}]);
 	expect(rows('--now', '+3d')).toMatchObject([{action: 'archive'}]);
 	expect(rows('--set', 'session.maintenance.pruneAfter=7d', '--release', '2026.8.1')).toMatchObject([
 		{action: 'delete'},

@@ -51,7 +51,8 @@ test('fitted text is exactly as wide as asked, and wrapped or shortened text no 
 test.each([
 	['agent:main:subagent:fcb1fd9a-be79-40d7-8c17-a7cf17e7f023', 44, 'agent:main:subagent:fcb1fd9a…f023'],
 	['agent:main:telegram:group:-1004100000202:topic:42', 46, 'agent:main:telegram:…:-1004100000202:topic:42'],
-	['agent:main:telegram:group:-1004100000201', 24, 'agent:main…1004100000201'],
+	['agent:main:telegram:group:-1004100000201', 28, 'agent:main:telegram:…000201'],
+	['agent:main:dashboard:fcb1fd9a-be79-40d7-8c17-a7cf17e7f023', 20, 'agent:main:dash…f023'],
 ])('%s in %i cells keeps its telling end', (key, width, short) => {
 	expect(shortKey(key, width)).toBe(short);
 });

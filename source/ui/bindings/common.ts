@@ -3,7 +3,7 @@ import type {Binding, Controls} from '../controls.js';
 import {filterOf, focusOf, messageFields, tabs, type PaneId, type ViewId} from '../state.js';
 import {isSimulating, shiftScope} from '../views/routing.js';
 import {selectedSession} from '../views/sessions.js';
-import {formForSession, showTrace} from '../views/trace.js';
+import {formForSession, showTrace, startingForm} from '../views/trace.js';
 import {inView, move, send, toggle} from './handlers.js';
 
 const act =
@@ -16,7 +16,7 @@ const act =
 
 function showView({scene, dispatch}: Controls, view: ViewId): void {
 	const isFormUntouched = view === 'routing' && messageFields.every(field => scene.state.fields[field] === undefined);
-	const fields = isFormUntouched ? formForSession(scene, selectedSession(scene)) : undefined;
+	const fields = isFormUntouched ? startingForm(scene, selectedSession(scene)) : undefined;
 	dispatch(fields && {type: 'fill', fields}, {type: 'show', view, pane: view === 'routing' ? 'message' : undefined});
 }
 
@@ -74,6 +74,12 @@ export const everywhere: Binding[] = [
 		run: (controls, key) => showView(controls, tabs[Number(key) - 1] ?? 'sessions'),
 	},
 	{
+		keys: ['tab', 'shift+tab'],
+		description: 'The next or previous pane',
+		hint: 'pane',
+		run: ({dispatch}, key) => dispatch({type: 'cycle-pane', by: key === 'tab' ? 1 : -1}),
+	},
+	{
 		keys: ['/'],
 		description: 'Filter as you type',
 		hint: 'filter',
@@ -115,18 +121,12 @@ export const everywhere: Binding[] = [
 		run: ({focused, copy}) => copy(focused().body?.copy),
 	},
 	{
-		keys: ['tab', 'shift+tab'],
-		description: 'The next or previous pane',
-		hint: 'pane',
-		run: ({dispatch}, key) => dispatch({type: 'cycle-pane', by: key === 'tab' ? 1 : -1}),
-	},
-	{
 		keys: ['c'],
 		description: 'The cleanup plan',
 		hint: 'cleanup',
 		run: send({type: 'show', view: 'cleanup', canReturn: true}),
 	},
-	{keys: ['space'], description: 'Pause or resume', hint: 'pause', run: toggle('paused')},
+	{keys: ['space'], description: 'Pause or resume', run: toggle('paused')},
 	{
 		keys: ['f'],
 		description: 'Follow the newest row, or stop',

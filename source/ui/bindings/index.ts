@@ -17,8 +17,8 @@ export const bindingGroups: readonly BindingGroup[] = [
 	{title: 'Findings', when: inView('findings'), bindings: findings},
 	{title: 'Timeline', when: inView('timeline'), bindings: timeline},
 	{title: 'In the demo', when: scene => isBrowsing(scene) && scene.setup.demo !== undefined, bindings: demo},
-	{title: 'The selected session', when: inView('sessions', 'timeline', 'cleanup', 'findings'), bindings: onSession},
 	{title: 'Everywhere', when: isBrowsing, bindings: everywhere},
+	{title: 'The selected session', when: inView('sessions', 'timeline', 'cleanup', 'findings'), bindings: onSession},
 	{title: 'Moving', when: ({state}) => !state.editing || state.dialog !== undefined, bindings: moving},
 ];
 

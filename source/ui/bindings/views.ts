@@ -12,12 +12,7 @@ const direction = (key: string) => (key === key.toLowerCase() ? 1 : -1);
 
 export const sessions: Binding[] = [
 	{keys: ['enter'], description: 'Open the timeline, event or cursor', hint: 'open', run: open},
-	{
-		keys: ['n'],
-		description: 'Narrow events and watchers to the selected session',
-		hint: 'narrow',
-		run: toggle('narrowed'),
-	},
+	{keys: ['n'], description: 'Narrow events and watchers to the selected session', run: toggle('narrowed')},
 	{keys: ['s'], description: 'Sort by updated, interaction, started, tokens or key', run: send({type: 'next-sort'})},
 	{keys: ['t'], description: 'Relative or absolute times', run: toggle('absoluteTime')},
 ];

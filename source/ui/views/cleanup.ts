@@ -13,8 +13,8 @@ import {warn} from '../../text/line.js';
 import {fullTime} from '../../text/time.js';
 import type {Result} from '../background.js';
 import type {ListedPlan} from '../derived.js';
-import {isWide, type Size} from '../layout.js';
-import type {State} from '../state.js';
+import {isWide, type Layout, type Size} from '../layout.js';
+import {focusOf, type State} from '../state.js';
 import type {Body, Scene, View} from '../view.js';
 import {counted, matching} from '../widgets/filter.js';
 import {formList, formPane} from '../widgets/form.js';
@@ -87,7 +87,7 @@ export function cleanupView(scene: Scene): View {
 			const whatIf =
 				cleanupWhatIfs(state).length > 0 ? [[warn(`What if, on ${fullTime(ready.now, clock).slice(0, 16)}`)]] : [];
 			const stores = ready.stores.flatMap(store => [...storeBlocks(store, ready), blank]);
-			return textPane(state, 'summary', [totalsLine(ready), ...whatIf, ...stores, unknowable], size);
+			return textPane(state, 'summary', [totalsLine(ready), ...whatIf, ...stores.slice(0, -1), unknowable], size);
 		};
 	const table =
 		(size: Size) =>
@@ -107,9 +107,12 @@ export function cleanupView(scene: Scene): View {
 	return {
 		session: () => session,
 		layout(size) {
-			const formWidth = isWide(size) ? 40 : 32;
-			const summaryHeight = Math.max(9, Math.min(Math.round(size.height * 0.42), 5 + 6 * (plan?.stores.length ?? 1)));
-			return {stacked: [[{beside: [['summary', size.width - formWidth], ['whatIf']]}, summaryHeight], ['plan']]};
+			const showsForm = isWide(size) || focusOf(state) === 'whatIf';
+			const top: Layout = showsForm
+				? {beside: [['summary', size.width - (isWide(size) ? 40 : 32)], ['whatIf']]}
+				: 'summary';
+			const height = Math.min(Math.round(size.height * 0.5), 4 + 6 * (plan?.stores.length ?? 1));
+			return {stacked: [[top, Math.max(10, height)], ['plan']]};
 		},
 		panes: {
 			summary: size => ({title: 'If cleanup were enforced', ...whenReady(result, size, summary(size))}),

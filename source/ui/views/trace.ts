@@ -14,9 +14,9 @@ import {formList, formPane} from '../widgets/form.js';
 import {notice, textPane} from '../widgets/text.js';
 
 const hints: Record<(typeof messageFields)[number], [label: string, hint: string]> = {
-	channel: ['Channel', 'telegram'],
+	channel: ['Channel', 'such as telegram'],
 	account: ['Account', 'default'],
-	peer: ['Peer', 'direct:ID, group:ID'],
+	peer: ['Peer', 'such as direct:41'],
 	thread: ['Thread', 'none'],
 	parentPeer: ['Parent', 'none'],
 	guild: ['Guild', 'none'],
@@ -65,6 +65,14 @@ export function formForSession({snapshot}: Scene, session: Session | undefined):
 	const threadId = splitThread(session.key).threadId?.replace(`${latest?.peer.id ?? ''}:`, '');
 	return latest && formFor({...messageFrom(latest), threadId: latest.channel === 'whatsapp' ? undefined : threadId});
 }
+
+/** The selected session's chat, or else the latest chat of any, so that the view does not open empty. */
+export const startingForm = (scene: Scene, selected: Session | undefined): Fields | undefined =>
+	formForSession(scene, selected) ??
+	formForSession(
+		scene,
+		scene.snapshot.sessions.find(session => session.delivery),
+	);
 
 export const showTrace = (fields: Fields): Action[] => [
 	{type: 'fill', fields},
