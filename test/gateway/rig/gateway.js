@@ -1,0 +1,126 @@
+import {spawn} from 'node:child_process';
+import {randomUUID} from 'node:crypto';
+import {once} from 'node:events';
+import {readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {ports} from './config.js';
+import {install} from './install.js';
+import {startMocks} from './mocks.js';
+import {callGateway} from './rpc.js';
+
+export const patience = 240_000;
+
+/** A real OpenClaw gateway, between a mock Telegram and a mock model. */
+class Gateway {
+	output = '';
+	#process;
+	#notes = 0;
+
+	async open() {
+		Object.assign(this, install());
+		this.mocks = await startMocks();
+		await this.#start();
+	}
+
+	async close() {
+		await this.stop();
+		this.mocks?.close();
+		if (this.root) rmSync(this.root, {recursive: true, force: true});
+	}
+
+	async stop() {
+		if (!this.#isRunning) return;
+		const {pid} = this.#process;
+		// The launcher may have a child, so the last resort goes to its whole group.
+		const timer = setTimeout(() => process.kill(-pid, 'SIGKILL'), 60_000);
+		this.#process.kill('SIGTERM');
+		await once(this.#process, 'close');
+		clearTimeout(timer);
+	}
+
+	/** A restart leaves no doubt about which settings the next message meets. */
+	async restartWith(session) {
+		await this.stop();
+		this.editConfig(config => Object.assign(config.session, session));
+		await this.#start();
+	}
+
+	/** Edits the file as it stands, since OpenClaw discards a config that has lost the `meta` it wrote. */
+	editConfig(edit) {
+		const file = `${this.stateDir}/openclaw.json`;
+		const config = JSON.parse(readFileSync(file, 'utf8'));
+		edit(config);
+		writeFileSync(file, JSON.stringify(config, null, 2));
+	}
+
+	call(method, params) {
+		return callGateway(this.packageDir, method, params);
+	}
+
+	/** The gateway's own list of sessions, by key. */
+	async list(params) {
+		const {sessions} = await this.call('sessions.list', {limit: 500, ...params});
+		return Object.fromEntries(sessions.map(row => [row.key, row]));
+	}
+
+	async history(sessionKey) {
+		return JSON.stringify((await this.call('chat.history', {sessionKey})).messages);
+	}
+
+	/** Sends a Telegram message with a text of its own, waits for the turn to end, and gives that text. */
+	async hear({message}) {
+		const text = this.#nextNote();
+		const {telegram} = this.mocks;
+		telegram.deliver({...message, text});
+		await this.#until(`the reply to ${text}`, () => telegram.replies.some(reply => reply.includes(`seen ${text}`)));
+		await this.#idle();
+		return text;
+	}
+
+	/** Runs a turn that comes from no channel, which makes the session if it is new. */
+	async runTurn(sessionKey) {
+		const {runId} = await this.call('agent', {sessionKey, message: this.#nextNote(), idempotencyKey: randomUUID()});
+		const {status} = await this.call('agent.wait', {runId, timeoutMs: patience});
+		if (status !== 'ok') throw new Error(`The turn in ${sessionKey} ended as ${status}.\n${this.output.slice(-4000)}`);
+		await this.#idle();
+	}
+
+	get #isRunning() {
+		return this.#process?.exitCode === null && this.#process.signalCode === null;
+	}
+
+	async #start() {
+		const {telegram} = this.mocks;
+		const {polls} = telegram;
+		this.#process = spawn('openclaw', ['gateway', 'run'], {
+			env: this.env,
+			cwd: this.root,
+			detached: true,
+			stdio: ['ignore', 'pipe', 'pipe'],
+		});
+		for (const stream of [this.#process.stdout, this.#process.stderr]) stream.on('data', data => (this.output += data));
+		const isReady = async () => (await fetch(`http://127.0.0.1:${ports.gateway}/readyz`).catch(() => {}))?.ok;
+		await this.#until('the gateway to be ready', isReady);
+		await this.#until('the gateway to poll Telegram', () => telegram.polls > polls);
+	}
+
+	#nextNote() {
+		return `note-${String(++this.#notes).padStart(3, '0')}`;
+	}
+
+	#idle() {
+		const isBusy = row => row.hasActiveRun || row.status === 'running';
+		return this.#until('every run to end', async () => !Object.values(await this.list()).some(isBusy));
+	}
+
+	async #until(what, holds) {
+		const deadline = Date.now() + patience;
+		while (!(await holds())) {
+			if (!this.#isRunning || Date.now() > deadline)
+				throw new Error(`Gave up waiting for ${what}. The gateway last said:\n${this.output.slice(-4000)}`);
+			await sleep(200);
+		}
+	}
+}
+
+export const gateway = new Gateway();
