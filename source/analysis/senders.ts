@@ -138,7 +138,8 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 	}
 	for (const {channel, accountId, id: actor, lastAt} of queries.participants(session)) {
 		const id = routingId(channel ?? '', actor);
-		const inTranscript = recent.turns.some(turn => isFrom(turn, channel ?? '', id));
+		// An RPC client has no channel, and its turns name no sender.
+		const inTranscript = recent.turns.some(turn => (!channel && !turn.sender) || isFrom(turn, channel ?? '', id));
 		if (!senders.has(fold(`${channel ?? ''} ${id}`))) {
 			add({channel, accountId, id, lastAt, inContext: wroteSinceReset(lastAt ?? 0, session, inTranscript, recent)});
 		}
