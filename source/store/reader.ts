@@ -36,6 +36,7 @@ const mostObserved = 2000;
 /** Reads a state directory, and afterwards only what has changed in it. */
 export class StateReader {
 	readonly #shared: SharedStore;
+	readonly #openedAt = Date.now();
 	#stores: AgentStore[] = [];
 	#saved: Config;
 	#config: Config;
@@ -136,6 +137,11 @@ export class StateReader {
 		);
 	}
 
+	#beganSinceOpen(row: Session | undefined): boolean {
+		const startedAt = row?.sessionStartedAt ?? 0;
+		return startedAt > this.#openedAt && startedAt <= Date.now();
+	}
+
 	#configFingerprint(): string {
 		return this.#saved.source.paths.map(fingerprintOf).join();
 	}
@@ -220,8 +226,8 @@ export class StateReader {
 		if (changes.length > 0 || !onlyIfRowsChanged) this.#snapshot = undefined;
 		for (const change of changes) this.#unmerged.push(change);
 
-		// Until the first load is done, a row that appears was there all along.
-		const news = this.#hasLoaded ? changes : changes.filter(change => change.before);
+		// Until the first load is done, a row that appears was there all along, unless it has only just begun.
+		const news = this.#hasLoaded ? changes : changes.filter(({before, after}) => before ?? this.#beganSinceOpen(after));
 		this.#hasLoaded ||= this.#isComplete();
 		if (news.length === 0) return;
 		const now = this.options.clock?.() ?? Date.now();
