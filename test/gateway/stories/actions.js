@@ -1,6 +1,6 @@
 import {expect, onTestFinished, test} from 'vitest';
 import {ada, ben, ownKey} from '../rig/chats.js';
-import {command, confirm, openUi, propose, select, storedRows} from '../rig/clawloupe.js';
+import {answer, command, confirm, openUi, propose, select, storedRows} from '../rig/clawloupe.js';
 import {token} from '../rig/config.js';
 import {gateway} from '../rig/gateway.js';
 import {hasSqliteStore} from '../rig/release.js';
@@ -27,10 +27,13 @@ export function actions() {
 		expect(await actOn(key, 'r', 'reset')).toContain('The agent loses this context.');
 
 		const after = storedRows()[key];
-		expect(after.sessionStartedAt).toBeGreaterThan(before.sessionStartedAt);
+		if (hasSqliteStore) expect(after.sessionStartedAt).toBeGreaterThan(before.sessionStartedAt);
+		else expect(after.sessionStartedAt).toBeNull();
 		expect(after.sessionId === before.sessionId).toBe(hasSqliteStore);
 		expect((await gateway.list())[key]).toMatchObject({sessionId: after.sessionId, updatedAt: after.updatedAt});
-		expect(model.promptFor(await gateway.hear(ada))).not.toContain(secret);
+		const next = await gateway.hear(ada);
+		expect(model.promptFor(next)).toContain(next);
+		expect(model.promptFor(next)).not.toContain(secret);
 	});
 
 	test('pin pins', async () => {
@@ -60,6 +63,10 @@ export function actions() {
 		expect(await gateway.list()).not.toHaveProperty([key]);
 		expect((await gateway.list({archived: true}))[key]).toMatchObject({archivedAt});
 		expect(await gateway.history(key)).toContain('seen note-');
+	});
+
+	test.runIf(hasSqliteStore)('the client that opened a session counts as in its context', () => {
+		expect(answer(['show', 'agent:main:errand']).senders).toMatchObject([{id: 'gateway-client', inContext: true}]);
 	});
 
 	test('a wrong token is named as the cause, and nothing changes', async () => {

@@ -136,6 +136,8 @@ export function cleanup() {
 		const {preview} = await enforce({stateDir});
 
 		expect(preview).toContain('--store');
+		const archives = Object.keys(transcriptFiles(stateDir)).join(' ');
+		for (const key of hooks) expect(archives).toContain(`${before.rows[key].sessionId}.jsonl.deleted.`);
 		expect(await original([...hooks, draft])).toEqual(before);
 	});
 

@@ -58,7 +58,7 @@ export function upkeep() {
 		expect(await propose(ui, 'r')).toContain('no running gateway owns');
 		await closeDialog(ui);
 		ui.press('enter');
-		await ui.until(new RegExp(`Timeline · ${mainKey}.*${ada.id}`, 's'));
+		await ui.until(new RegExp(`Timeline · ${mainKey}.*transcript begins.*reply`, 's'));
 		ui.press('q');
 		expect(await ui.exited).toBe(0);
 	});
