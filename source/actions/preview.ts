@@ -63,7 +63,7 @@ function consequencesOf(kind: SessionAction, session: Session, {shared, release:
 			session.status === 'running' && 'Its run is interrupted.',
 		],
 		pin: [isPinUseful ? 'Cleanup will skip it.' : 'On this release the pin does not protect it from cleanup.'],
-		unpin: ['Cleanup may take it once nothing else protects it.'],
+		unpin: ['Cleanup may take it once nothing else protects it. Its age counts from now.'],
 		archive: [
 			'It leaves the gateway’s session list, and cannot be reset. The transcript is kept.',
 			session.pinnedAt !== undefined && 'Its pin is dropped.',

@@ -36,7 +36,7 @@ const mostObserved = 2000;
 /** Reads a state directory, and afterwards only what has changed in it. */
 export class StateReader {
 	readonly #shared: SharedStore;
-	readonly #openedAt = Date.now();
+	readonly #openedAt: number;
 	#stores: AgentStore[] = [];
 	#saved: Config;
 	#config: Config;
@@ -55,6 +55,7 @@ export class StateReader {
 		readonly options: ReaderOptions,
 		private readonly lockWait: number,
 	) {
+		this.#openedAt = this.#now();
 		this.#shared = new SharedStore(options.location.stateDir, lockWait);
 		this.#saved = judgeConfig(readConfigSource(options.location, options.env), newestRules);
 		this.#config = reviseConfig(this.#saved, options.edits ?? []);
@@ -137,9 +138,8 @@ export class StateReader {
 		);
 	}
 
-	#beganSinceOpen(row: Session | undefined): boolean {
-		const startedAt = row?.sessionStartedAt ?? 0;
-		return startedAt > this.#openedAt && startedAt <= Date.now();
+	#now(): number {
+		return this.options.clock?.() ?? Date.now();
 	}
 
 	#configFingerprint(): string {
@@ -226,16 +226,17 @@ export class StateReader {
 		if (changes.length > 0 || !onlyIfRowsChanged) this.#snapshot = undefined;
 		for (const change of changes) this.#unmerged.push(change);
 
-		// Until the first load is done, a row that appears was there all along, unless it has only just begun.
-		const news = this.#hasLoaded ? changes : changes.filter(({before, after}) => before ?? this.#beganSinceOpen(after));
+		// Until the first load is done, a row that appears was there all along, and only its latest times can be news.
+		const since = this.#hasLoaded ? -Infinity : this.#openedAt;
+		const news = changes.filter(({before, after}) => before ?? (after?.updatedAt ?? 0) > since);
 		this.#hasLoaded ||= this.#isComplete();
 		if (news.length === 0) return;
-		const now = this.options.clock?.() ?? Date.now();
+		const now = this.#now();
 		const {latestSequence: afterSequence, log} = this.#shared.facts;
 		let serial = this.#observed.at(-1)?.serial ?? 0;
 		const observed = news
 			.slice(-mostObserved)
-			.flatMap(change => observe(change, now))
+			.flatMap(change => observe(change, now).filter(event => change.before ?? event.occurredAt > since))
 			.filter(event => !log || event.kind !== 'compacted')
 			.sort((a, b) => a.occurredAt - b.occurredAt)
 			.map(event => ({...event, afterSequence, serial: ++serial}));

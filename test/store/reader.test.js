@@ -52,6 +52,20 @@ describe('following', () => {
 		reader.close();
 	});
 
+	test('a message that arrives during the first load is still observed', () => {
+		const state = new State({sessions: rows(450)});
+		const reader = new StateReader(readerOptions(state.dir, {clock: () => now}), 10);
+		state
+			.message('agent:main:row:449', 'irc', 'direct:old', {at: now + 1})
+			.message('agent:main:new', 'irc', 'direct:new', {at: now + 2});
+		expect(reread(reader).observed.map(event => event.summary)).toEqual([
+			'message from irc old',
+			'session created',
+			'message from irc new',
+		]);
+		reader.close();
+	});
+
 	test('after any writes, following gives what a fresh reading gives', () => {
 		const write = fc.record({
 			row: fc.nat(140),
