@@ -22,13 +22,16 @@ const patches = [
 		[['sanitizeAnsi = (text) => {', `sanitizeAnsi = (text) => { if (${shim('isOnlyStyled')}(text)) return text;`]],
 	],
 	[/(ansi-tokenize.build.tokenize|ink.build.line-update)\.js$/, [[/new Intl\.Segmenter\(.*\)/, shim('segmenter')]]],
-	// meow prepares to validate licences and to start processes as it loads. Neither bears on parsing flags.
+	// Yoga holds its own WebAssembly as a data URL, and would load Node's whole HTTP client to fetch it.
+	[/yoga-wasm-base64-esm\.js$/, [[/typeof fetch/g, '"undefined"']]],
+	// As it loads, meow prepares to read a package.json: to validate licences, start processes and highlight errors.
 	[
 		/meow.build.dependencies\.js$/,
 		[
 			['normalizeExports = requireNormalize();', 'normalizeExports = () => {};'],
 			["import { execFile } from 'node:child_process';", ''],
 			['promisify(execFile);', ''],
+			['libExports = requireLib$1();', 'libExports = {};'],
 		],
 	],
 	// Only dotenv's parser is used, and its vault code would load all of `crypto`.
@@ -60,6 +63,11 @@ export const tunedLibraries = {
 	name: 'tuned-libraries',
 	setup(bundler) {
 		for (const [filter, changes] of patches) bundler.onLoad({filter}, ({path}) => ({contents: patched(path, changes)}));
+
+		// Large data loads faster as JSON than as code.
+		bundler.onLoad({filter: /outlines.*\.json$/}, ({path}) => ({
+			contents: `export default JSON.parse(${JSON.stringify(readFileSync(path, 'utf8'))});`,
+		}));
 
 		bundler.onResolve({filter: /^string-width$/}, ({importer}) =>
 			importer === shims ? undefined : {path: 'string-width', namespace: 'shim'},

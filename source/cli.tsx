@@ -24,8 +24,8 @@ async function main(): Promise<number> {
 		process.stdout.write(flags.version ? `${version}\n` : help);
 		return 0;
 	}
-	const hasTerminal = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
-	const opensUi = name === undefined && !flags.json && hasTerminal;
+	const hasTerminal = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+	const opensUi = name === undefined && !flags.json && hasTerminal();
 	if (opensUi || flags.demo) exitOnSignals();
 	if (!opensUi) return runCommand(name ?? 'sessions', input, flags);
 

@@ -4,7 +4,7 @@ import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {freshnessOf, stateVersionOf} from './freshness.js';
 import {sendersOf, type SenderReport} from './senders.js';
-import {watchesOf, type Watch} from './watchers.js';
+import {watchesBy, type Watch} from './watchers.js';
 
 export type SessionDetail = {
 	readonly session: Session;
@@ -18,14 +18,13 @@ export type SessionDetail = {
 
 export function detailOf(snapshot: Snapshot, session: Session, now: number): SessionDetail {
 	const {settings} = snapshot.config;
-	const watches = watchesOf(snapshot);
 	return {
 		session,
 		freshness: freshnessOf(snapshot, session, now),
 		stateVersion: stateVersionOf(snapshot, session),
 		senders: sendersOf(snapshot, session),
-		watchedBy: watches.filter(({cursor}) => cursor.target === session.key),
-		watching: watches.filter(({cursor}) => cursor.watcher === session.key),
+		watchedBy: watchesBy(snapshot, 'target', session.key),
+		watching: watchesBy(snapshot, 'watcher', session.key),
 		send: settings && sendVerdict(settings.session ?? {}, session),
 	};
 }

@@ -18,11 +18,22 @@ export type Filtered = {
 
 const mostCandidates = 500;
 
-function containing(word: string): Test {
-	const pattern = new RegExp(word.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), 'i');
-	const has = (text: string | undefined) => text !== undefined && pattern.test(text);
-	return session => has(session.key) || has(session.label) || has(session.delivery?.from) || has(session.sessionId);
+const searchTexts = new WeakMap<Session, string>();
+
+/** Everything that a word may match, in lower case. */
+export function searchTextOf(session: Session): string {
+	let text = searchTexts.get(session);
+	if (text === undefined) {
+		text = [session.key, session.label, session.delivery?.from, session.sessionId].join(' ').toLowerCase();
+		searchTexts.set(session, text);
+	}
+	return text;
 }
+
+const containing =
+	(word: string): Test =>
+	session =>
+		searchTextOf(session).includes(word);
 
 function stateTests(snapshot: Snapshot, now: number): Record<string, Test> {
 	return {

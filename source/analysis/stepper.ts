@@ -4,7 +4,7 @@ import {materialKinds, type SignalEvent} from '../model/signals/events.js';
 import type {SignalLog} from '../store/signal-log.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {findSession} from './lookup.js';
-import {watchesOf, type Watch} from './watchers.js';
+import {watchesBy, type Watch} from './watchers.js';
 
 /**
  * `notified`, `held` (behind an open notice) and `acknowledged` all mean the event reached the watcher.
@@ -75,9 +75,7 @@ function recipientOf(log: SignalLog, event: SignalEvent, watch: Watch): Recipien
 /** One event with who heard of it. Only watchers that still have a cursor, and the parent, can be known. */
 export function stepAt(snapshot: Snapshot, log: SignalLog, event: SignalEvent): Step {
 	const {sessionKey, agentId} = event;
-	const recipients = watchesOf(snapshot)
-		.filter(watch => watch.cursor.target === sessionKey)
-		.map(watch => recipientOf(log, event, watch));
+	const recipients = watchesBy(snapshot, 'target', sessionKey).map(watch => recipientOf(log, event, watch));
 	const parent = parentOf(findSession(snapshot, sessionKey, agentId));
 	if (parent && reachesParent(event.kind) && !recipients.some(recipient => recipient.watcher === parent)) {
 		recipients.push({watcher: parent, reach: exclusionOf(event, parent) ?? 'no-cursor'});

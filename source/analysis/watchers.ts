@@ -82,6 +82,19 @@ export function watchesOf(snapshot: Snapshot): readonly Watch[] {
 	return watches;
 }
 
+const indexes = new WeakMap<readonly Watch[], Record<'watcher' | 'target', Map<string, Watch[]>>>();
+
+/** The cursors that a session holds, or those that are on it. */
+export function watchesBy(snapshot: Snapshot, side: 'watcher' | 'target', key: string): readonly Watch[] {
+	const watches = watchesOf(snapshot);
+	const index = indexes.get(watches) ?? {
+		watcher: groupBy(watches, ({cursor}) => cursor.watcher),
+		target: groupBy(watches, ({cursor}) => cursor.target),
+	};
+	indexes.set(watches, index);
+	return index[side].get(key) ?? [];
+}
+
 /** A spawn is stored as `explicit`, so it is told by the target's `spawnedBy`. */
 export function originOf(snapshot: Snapshot, {watcher, target, provenance}: Cursor): 'ambient' | 'spawn' | 'explicit' {
 	if (provenance === 'ambient-group') return 'ambient';

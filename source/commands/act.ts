@@ -1,4 +1,3 @@
-import {createInterface} from 'node:readline/promises';
 import {refusal, type Request} from '../actions/desk.js';
 import {perform, type Outcome} from '../actions/perform.js';
 import {previewAction, type Preview} from '../actions/preview.js';
@@ -9,6 +8,7 @@ import type {Answer, Invocation} from './command.js';
 import {printNote, printSections} from './output.js';
 
 async function confirm(preview: Preview): Promise<boolean> {
+	const {createInterface} = await import('node:readline/promises');
 	const terminal = createInterface({input: process.stdin, output: process.stderr});
 	// Ctrl+C and Ctrl+D both mean no.
 	const reply = await terminal.question(`${questionOf(preview)}? [y/N] `).catch(() => '');

@@ -1,5 +1,18 @@
+import {runChanges} from './changes.js';
+import {runCheck} from './check.js';
+import {runCleanup} from './cleanup.js';
 import type {Command} from './command.js';
+import {runConfig} from './config.js';
+import {runEvents} from './events.js';
 import type {CommandFlag} from './flags.js';
+import {runReport} from './report.js';
+import {runRoute} from './route.js';
+import {runSessionAction} from './session-action.js';
+import {runSessions} from './sessions.js';
+import {runShow} from './show.js';
+import {runSimulate} from './simulate.js';
+import {runTimeline} from './timeline.js';
+import {runWatchers} from './watchers.js';
 
 export type Listing = {
 	readonly usage: string;
@@ -8,8 +21,7 @@ export type Listing = {
 	readonly flags?: readonly CommandFlag[];
 	/** `private`: its output names no path. `config`: it does not rest on the stores. */
 	readonly scope?: 'private' | 'config';
-	/** Loaded on use, so that a command pays only for its own code. */
-	readonly load: () => Promise<{run: Command}>;
+	readonly run: Command;
 };
 
 const sessionAction = (name: string, summary: string): Listing => ({
@@ -17,7 +29,7 @@ const sessionAction = (name: string, summary: string): Listing => ({
 	summary,
 	takes: 'key',
 	flags: ['yes'],
-	load: async () => import('./session-action.js'),
+	run: runSessionAction,
 });
 
 export const catalog: Readonly<Record<string, Listing>> = {
@@ -26,72 +38,64 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		summary: 'List sessions, newest first',
 		takes: 'words',
 		flags: ['active'],
-		load: async () => import('./sessions.js'),
+		run: runSessions,
 	},
-	show: {usage: 'show KEY', summary: 'One session in full', takes: 'key', load: async () => import('./show.js')},
+	show: {usage: 'show KEY', summary: 'One session in full', takes: 'key', run: runShow},
 	timeline: {
 		usage: 'timeline KEY [--content] [--limit N]',
 		summary: 'Its turns, resets, compactions and signals in order',
 		takes: 'key',
 		flags: ['content', 'limit'],
-		load: async () => import('./timeline.js'),
+		run: runTimeline,
 	},
 	config: {
 		usage: 'config',
 		summary: 'The verdict on the config, and its session block',
 		scope: 'config',
-		load: async () => import('./config.js'),
+		run: runConfig,
 	},
 	events: {
 		usage: 'events [--key KEY] [--limit N] [--follow]',
 		summary: 'The signal log, or new events as JSON lines',
 		flags: ['key', 'limit', 'follow'],
-		load: async () => import('./events.js'),
+		run: runEvents,
 	},
 	changes: {
 		usage: 'changes KEY --since N',
 		summary: 'What session_status would answer',
 		takes: 'key',
 		flags: ['since'],
-		load: async () => import('./changes.js'),
+		run: runChanges,
 	},
-	watchers: {
-		usage: 'watchers',
-		summary: 'Every watcher cursor, and what it is owed',
-		load: async () => import('./watchers.js'),
-	},
+	watchers: {usage: 'watchers', summary: 'Every watcher cursor, and what it is owed', run: runWatchers},
 	route: {
 		usage:
 			'route --channel C --peer KIND:ID [--account A] [--parent-peer KIND:ID]\n        [--guild G] [--team T] [--role R]… [--thread ID]\n  route --cron JOB | --hook ID',
 		summary: 'Where a message goes, and why',
 		flags: ['channel', 'account', 'peer', 'parentPeer', 'guild', 'team', 'role', 'thread', 'cron', 'hook'],
-		load: async () => import('./route.js'),
+		run: runRoute,
 	},
 	simulate: {
 		usage: 'simulate [--dm-scope S] [--group-scope S] [--with-config FILE]',
 		summary: 'What a config change does to the real conversations',
 		flags: ['dmScope', 'groupScope', 'withConfig'],
-		load: async () => import('./simulate.js'),
+		run: runSimulate,
 	},
 	cleanup: {
 		usage: 'cleanup [--fix-dm-scope] [--fix-missing] [--active-key KEY] [--enforce [--yes]]',
 		summary: 'What cleanup would do to every row; --enforce does it',
 		flags: ['fixDmScope', 'fixMissing', 'activeKey', 'enforce', 'yes'],
-		load: async () => import('./cleanup.js'),
+		run: runCleanup,
 	},
 	reset: sessionAction('reset', 'Start a session afresh'),
 	pin: sessionAction('pin', 'Protect a session from cleanup'),
 	unpin: sessionAction('unpin', 'Take that protection away'),
 	archive: sessionAction('archive', 'Archive a session'),
-	check: {
-		usage: 'check',
-		summary: 'Diagnose the install; exit 1 at warning or above',
-		load: async () => import('./check.js'),
-	},
+	check: {usage: 'check', summary: 'Diagnose the install; exit 1 at warning or above', run: runCheck},
 	report: {
 		usage: 'report',
 		summary: 'Markdown that is safe to paste into a public bug report',
 		scope: 'private',
-		load: async () => import('./report.js'),
+		run: runReport,
 	},
 };

@@ -22,7 +22,7 @@ function asToolShows({sequence, kind, actorType, occurredAt, summary, actorId, r
 	return {sequence, kind, actorType, occurredAt, summary, ...optional};
 }
 
-export const run: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
+export const runChanges: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
 	if (flags.since === undefined) throw usageError('changes needs --since N. Use 0 for everything that is retained.');
 	const since = wholeNumber('--since', flags.since);
 	const log = logOf(snapshot);

@@ -5,7 +5,7 @@ import {findingBlocks, fragmentIn} from '../text/findings.js';
 import {good, warn} from '../text/line.js';
 import type {Command} from './command.js';
 
-export const run: Command = ({snapshot, clock}) => {
+export const runCheck: Command = ({snapshot, clock}) => {
 	const {findings, skipped} = finish(diagnose(snapshot, clock.now));
 	const tally = [...groupBy(findings, finding => finding.severity)].map(
 		([severity, group]) => `${group.length} ${severity}`,

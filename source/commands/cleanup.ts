@@ -5,6 +5,7 @@ import {finish} from '../model/task.js';
 import {limitsLine, planColumns, rowsByAction, storeBlocks, totalsLine, unknowable} from '../text/cleanup.js';
 import {field} from '../text/flow.js';
 import {printedTable} from '../text/table.js';
+import {act} from './act.js';
 import type {Command} from './command.js';
 import {withNulls} from './fields.js';
 
@@ -40,13 +41,10 @@ const planFields = (plan: CleanupPlan) => ({
 	stores: plan.stores.map(store => storeFields(store, plan)),
 });
 
-export const run: Command = async invocation => {
+export const runCleanup: Command = async invocation => {
 	const {snapshot, clock, flags} = invocation;
 	const options = {fixDmScope: flags.fixDmScope, fixMissing: flags.fixMissing, activeKey: flags.activeKey};
-	if (flags.enforce) {
-		const {act} = await import('./act.js');
-		return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan) : {}));
-	}
+	if (flags.enforce) return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan) : {}));
 	if (flags.yes) throw usageError('--yes goes with --enforce. Without it, cleanup only shows the plan.');
 
 	const plan = finish(planStores(snapshot, clock.now, options));

@@ -5,9 +5,10 @@ import {reportedPath} from '../config/validate.js';
 import {toJson} from '../model/quoting.js';
 import {bullet, paragraphs} from '../text/flow.js';
 import {accent, bad, dim, good} from '../text/line.js';
+import {zoneName} from '../text/time.js';
 import type {Command} from './command.js';
 
-export const run: Command = ({snapshot: {config, location, release}}) => {
+export const runConfig: Command = ({snapshot: {config, location, release, zone}}) => {
 	const valid = config.issues.length === 0;
 	const session = valid ? loadedSessionBlock(config) : null;
 	const {edits} = correctionOf(config);
@@ -22,6 +23,7 @@ export const run: Command = ({snapshot: {config, location, release}}) => {
 		exitCode: valid ? undefined : 1,
 		json: () => ({
 			path: location.configPath,
+			tz: zoneName(zone),
 			valid,
 			session,
 			issues: config.issues.map(issue => ({path: reportedPath(issue), message: describeIssue(config, issue)})),
@@ -35,6 +37,7 @@ export const run: Command = ({snapshot: {config, location, release}}) => {
 					[`${file} is `, valid ? good('valid') : bad('invalid'), ` for OpenClaw ${release.version}.`],
 					...config.issues.map(issue => bullet(describeIssue(config, issue))),
 					...warnings.map(({path, message}) => bullet(`${path}: ${message}`)),
+					[dim(`Daily resets are judged in the time zone ${zoneName(zone)}.`)],
 					...(willMigrate
 						? [['These are retired spellings. The next gateway start rewrites the file and carries on.']]
 						: []),

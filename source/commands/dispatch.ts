@@ -41,15 +41,9 @@ function deliver(answer: Answer, {scope}: Listing, {snapshot, flags, clock}: Inv
 	const failure = answer.failure ?? (snapshot.stores.some(store => store.queries) ? undefined : problem);
 	if (flags.json && scope === 'private') printJson(answer.json());
 	else if (flags.json) {
-		const {location, release, zone, gateway} = snapshot;
+		const {location, release, gateway} = snapshot;
 		const errors = problems.map(({code, agentId, path, message}) => withNulls({code, agentId, path, message}));
-		const about = {
-			stateDir: location.stateDir,
-			release: release.version,
-			now: clock.now,
-			tz: zone,
-			gateway: gateway.state,
-		};
+		const about = {stateDir: location.stateDir, release: release.version, now: clock.now, gateway: gateway.state};
 		printJson({...about, ...answer.json(), errors, ...(failure && errorFields(failure))});
 	} else printSections(answer.text());
 
@@ -62,7 +56,7 @@ function deliver(answer: Answer, {scope}: Listing, {snapshot, flags, clock}: Inv
 
 export async function runCommand(name: string, input: readonly string[], flags: Flags): Promise<number> {
 	const listing = listingFor(name, input, flags);
-	const [setup, {run}] = await Promise.all([setUp(flags, process.env, false), listing.load()]);
+	const setup = await setUp(flags, process.env, false);
 	const reader = finish(readState(setup.reader));
 	try {
 		const snapshot = reader.snapshot();
@@ -74,7 +68,7 @@ export async function runCommand(name: string, input: readonly string[], flags: 
 			snapshot,
 			clock: {now: setup.now(snapshot.zone), zone: snapshot.zone},
 		};
-		const answer = await run(invocation);
+		const answer = await listing.run(invocation);
 		return answer ? deliver(answer, listing, invocation) : 0;
 	} finally {
 		reader.close();

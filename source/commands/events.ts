@@ -56,7 +56,7 @@ function list(snapshot: Snapshot, clock: Clock, key: string | undefined, limit: 
 	};
 }
 
-export const run: Command = async invocation => {
+export const runEvents: Command = async invocation => {
 	const {snapshot, clock, flags} = invocation;
 	// Every agent's `global` is one key in the log, so only a key that is not stored as typed is looked up.
 	const isStored = snapshot.stores.some(store => store.get(flags.key ?? ''));

@@ -4,7 +4,7 @@ import {paragraphs} from '../text/flow.js';
 import type {Command} from './command.js';
 import {version} from './flags.js';
 
-export const run: Command = ({snapshot, clock}) => {
+export const runReport: Command = ({snapshot, clock}) => {
 	const markdown = finish(publicReport(snapshot, clock.now, version));
 	return {json: () => ({markdown}), text: () => [{lines: paragraphs(markdown)}]};
 };

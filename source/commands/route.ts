@@ -24,7 +24,7 @@ function traceFrom({snapshot, clock: {now}, flags}: Invocation): Trace {
 	return traceMessage(snapshot, message, now);
 }
 
-export const run: Command = invocation => {
+export const runRoute: Command = invocation => {
 	const trace = traceFrom(invocation);
 	const {destination, route, automation, watcher} = trace;
 	const advice = route ? 'Add a binding for its channel and account.' : 'Name one with --agent.';

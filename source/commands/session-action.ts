@@ -34,7 +34,7 @@ function rowFields(row: Session | undefined) {
 }
 
 /** `reset`, `pin`, `unpin` and `archive`. */
-export const run: Command = async invocation => {
+export const runSessionAction: Command = async invocation => {
 	const {
 		snapshot,
 		setup,

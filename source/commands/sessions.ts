@@ -12,7 +12,7 @@ import {printNote} from './output.js';
 
 const label: Column<Session> = {title: 'LABEL', cell: session => [dim(session.label ?? '')]};
 
-export const run: Command = ({snapshot, clock, input, flags}) => {
+export const runSessions: Command = ({snapshot, clock, input, flags}) => {
 	const since = flags.active === undefined ? -Infinity : clock.now - wholeNumber('--active', flags.active, 1) * minute;
 	const active = snapshot.sessions.filter(session => (session.updatedAt ?? 0) >= since);
 	const {sessions, corrections, error} = filterSessions(snapshot, active, input.join(' '), clock.now);

@@ -11,7 +11,7 @@ import type {Command} from './command.js';
 import {sessionFields, watchFields, withNulls} from './fields.js';
 import {proseWidth} from './output.js';
 
-export const run: Command = ({snapshot, clock, input: [key = '']}) => {
+export const runShow: Command = ({snapshot, clock, input: [key = '']}) => {
 	const {config} = snapshot;
 	const session = requireSession(snapshot, key);
 	const detail = detailOf(snapshot, session, clock.now);

@@ -94,7 +94,7 @@ function comparison(saved: Config, results: Record<DmScope, Simulation>): Answer
 	};
 }
 
-export const run: Command = invocation => {
+export const runSimulate: Command = invocation => {
 	const {snapshot, clock} = invocation;
 	const saved = snapshot.savedConfig;
 	const baseline = finish(baselineOf(snapshot, finish(findConversations(snapshot)), clock.now));

@@ -15,7 +15,7 @@ function entryFields(entry: TimelineEntry) {
 	return {...withNulls({at, source, kind, role, sender: from, tool, reason, failed, tokensBefore}), text};
 }
 
-export const run: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
+export const runTimeline: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
 	const {key, agentId} = subjectOf(snapshot, typed);
 	const limit = flags.limit ? wholeNumber('--limit', flags.limit, 1) : Infinity;
 	const showsText = flags.content === true;

@@ -7,7 +7,7 @@ import type {Command} from './command.js';
 import {watchFields} from './fields.js';
 import {logOf} from './signal-log.js';
 
-export const run: Command = ({snapshot}) => {
+export const runWatchers: Command = ({snapshot}) => {
 	const watches = logOf(snapshot) ? watchesOf(snapshot) : [];
 	return {
 		json: () => ({cursors: watches.map(watch => ({...watchFields(watch), origin: originOf(snapshot, watch.cursor)}))}),

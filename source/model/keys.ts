@@ -47,9 +47,9 @@ export function normalizeKey(key: string): string {
 
 /** The key without its thread suffix, and the id after the last `:thread:`. */
 export function splitThread(key: string): {readonly base: string; readonly threadId?: string} {
-	const match = /^(.*):thread:(.*)$/is.exec(key);
-	const threadId = match?.[2]?.trim();
-	return threadId ? {base: match?.[1] ?? '', threadId} : {base: key};
+	const match = /:thread:(?!.*:thread:)(.*)$/is.exec(key);
+	const threadId = match?.[1]?.trim();
+	return threadId ? {base: key.slice(0, match?.index), threadId} : {base: key};
 }
 
 export type KeyShape = {
@@ -83,7 +83,7 @@ export const hasRoomMarker = (key: string): boolean => /:(group|channel):/i.test
 
 export const isRoomType = (chatType: string | undefined): boolean => chatType === 'group' || chatType === 'channel';
 
-export const isMainKey = (key: string): boolean => key === 'global' || parseAgentKey(key)?.rest === 'main';
+export const isMainKey = (key: string): boolean => key === 'global' || /^agent:[^:]+:main$/i.test(key);
 
 export const isCronRunKey = (key: string): boolean => /^cron:[^:]+:run:[^:]+/.test(parseAgentKey(key)?.rest ?? '');
 

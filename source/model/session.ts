@@ -157,7 +157,7 @@ export const isRoom = (session: Session): boolean => isRoomType(session.chatType
 /** The kind that `openclaw sessions` shows. */
 export function officialKind(session: Session): string {
 	if (session.key === 'global' || session.key === 'unknown') return session.key;
-	if (parseAgentKey(session.key)?.rest.startsWith('cron:')) return 'cron';
+	if (/^agent:[^:]+:cron:/i.test(session.key)) return 'cron';
 	if (session.spawnedBy) return 'spawn-child';
 	return isRoom(session) ? 'group' : 'direct';
 }

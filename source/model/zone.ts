@@ -1,4 +1,7 @@
-import {day, hour} from './units.js';
+import {day, hour, minute} from './units.js';
+
+/** The zone this process runs in. `Date` knows it already, while naming any zone loads all of their data. */
+export const systemZone = 'system';
 
 const quarterHour = hour / 4;
 const mostCachedOffsets = 4096;
@@ -6,8 +9,7 @@ const zones = new Map<string, {format: Intl.DateTimeFormat; offsets: Map<number,
 
 /** How far the zone's clocks are ahead of UTC at an instant. Throws a `RangeError` for an unknown zone. */
 export function offsetAt(zone: string, at: number): number {
-	// Servers mostly run on UTC, and loading the zone data is a large part of start-up.
-	if (zone === 'UTC') return 0;
+	if (zone === systemZone) return -new Date(at).getTimezoneOffset() * minute;
 	const known = zones.get(zone) ?? {
 		format: new Intl.DateTimeFormat('en-US', {timeZone: zone, timeZoneName: 'longOffset'}),
 		offsets: new Map<number, number>(),

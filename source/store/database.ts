@@ -26,6 +26,8 @@ export class ReadOnlyDatabase {
 		if (identity !== this.#openedAs) {
 			this.close();
 			this.#connection = connect(uri, {readonly: true, fileMustExist: true, timeout: this.lockWait});
+			// Most pages are read once, and the system caches the file anyway.
+			this.#connection.pragma('cache_size = -1024');
 			this.#openedAs = identity;
 		}
 		const before = this.#dataVersion;

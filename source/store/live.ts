@@ -12,7 +12,7 @@ const idleInterval = 1000;
 const busyInterval = 30;
 /** A file event comes before its commit is visible, so polling stays quick for a while after one. */
 const busyFor = 300;
-const loadingInterval = 150;
+const loadingInterval = 400;
 
 /** Follows a state directory. File events only wake it; the databases themselves say whether anything changed. */
 export class LiveState {

@@ -13,7 +13,7 @@ const stamp = `concat_ws(' ', updated_at, octet_length(entry_json), current_sess
 	last_interaction_at, label)`;
 // Most of an entry is prompt text, which is never needed.
 const entry = `CASE WHEN json_valid(entry_json)
-	THEN json_remove(entry_json, '$.systemPromptReport', '$.skillsSnapshot', '$.contextBudgetStatus') END`;
+	THEN json_remove(entry_json, '$.systemPromptReport', '$.skillsSnapshot', '$.contextBudgetStatus', '$.delivery.route') END`;
 const selectRows = `SELECT session_key, ${stamp}, ${entry} FROM session_nodes`;
 
 /** Keeps a table in step with `session_nodes`, parsing only the rows that changed. */

@@ -1,6 +1,6 @@
 import type {Config} from '../config/load.js';
 import {Failure} from '../model/failure.js';
-import {offsetAt} from '../model/zone.js';
+import {offsetAt, systemZone} from '../model/zone.js';
 import type {Gateway} from './gateway.js';
 
 export function checkedZone(name: string, origin: string): string {
@@ -15,13 +15,10 @@ export function checkedZone(name: string, origin: string): string {
 	}
 }
 
-let ownZone: string | undefined;
-
 /** The zone in which the gateway's daily resets fall: its `TZ` from any source, else the system's. */
 export function gatewayZone(gateway: Gateway, config: Config): string {
 	const variable = gateway.zone ?? config.variables.TZ;
-	if (variable && variable !== process.env.TZ) return checkedZone(variable.replace(/^:/, ''), 'The gateway’s TZ');
-	// Node runs on UTC when it cannot make sense of the system's zone, and so does the gateway.
-	const resolved = () => new Intl.DateTimeFormat().resolvedOptions().timeZone as string | undefined;
-	return (ownZone ??= (resolved() ?? 'UTC').replace('Etc/Unknown', 'UTC'));
+	return variable && variable !== process.env.TZ
+		? checkedZone(variable.replace(/^:/, ''), 'The gateway’s TZ')
+		: systemZone;
 }

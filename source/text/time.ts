@@ -1,8 +1,13 @@
 import type {Clock} from '../model/reset.js';
 import {minute, shortDuration} from '../model/units.js';
-import {toWallClock} from '../model/zone.js';
+import {systemZone, toWallClock} from '../model/zone.js';
 
 export const missing = '–';
+
+let systemZoneName: string | undefined;
+
+export const zoneName = (zone: string): string =>
+	zone === systemZone ? (systemZoneName ??= new Intl.DateTimeFormat().resolvedOptions().timeZone) : zone;
 
 const latestDate = Date.UTC(9999, 0);
 

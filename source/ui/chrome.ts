@@ -19,7 +19,7 @@ import {
 	type Line,
 	type Span,
 } from '../text/line.js';
-import {fullTime} from '../text/time.js';
+import {fullTime, zoneName} from '../text/time.js';
 import {shortKey} from '../text/width.js';
 import {activeBindings, keyLabel} from './bindings/index.js';
 import type {Binding} from './controls.js';
@@ -52,9 +52,11 @@ function statusLine(scene: Scene, width: number): Line {
 	const {location, release, gateway, config, zone, agentId} = snapshot;
 	const right = [' ', state.paused ? warn('○ paused') : good('● live'), '  ', findingsBadge(scene), ' '];
 	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gateways[gateway.state]];
-	const extras = [agentId && `agent ${agentId}`, config.settings && `dmScope ${dmScopeOf(config)}`, zone].flatMap(
-		text => text || [],
-	);
+	const extras = [
+		agentId && `agent ${agentId}`,
+		config.settings && `dmScope ${dmScopeOf(config)}`,
+		zoneName(zone),
+	].flatMap(text => text || []);
 	const folder = location.stateDir.startsWith(`${location.home}/`)
 		? `~${location.stateDir.slice(location.home.length)}`
 		: location.stateDir;

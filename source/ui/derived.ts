@@ -1,6 +1,6 @@
 import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
 import {findConversations} from '../analysis/conversations.js';
-import {filterSessions, type Filtered} from '../analysis/filter.js';
+import {filterSessions, searchTextOf, type Filtered} from '../analysis/filter.js';
 import {diagnose, needsAttention, type Checkup} from '../analysis/findings/index.js';
 import type {Severity} from '../analysis/findings/finding.js';
 import {baselineOf, compareScopes, proposedConfig, requireAccepted, type Simulation} from '../analysis/simulation.js';
@@ -18,7 +18,12 @@ import {memo, type Memo} from './memo.js';
 import {filterOf} from './state.js';
 import type {Scene} from './view.js';
 
-export type MarkedCheckup = Checkup & {readonly marks: ReadonlyMap<string, Severity>};
+export type MarkedCheckup = Checkup & {
+	/** The worst finding that needs attention, by key. */
+	readonly marks: ReadonlyMap<string, Severity>;
+	/** The rows of the cleanup plan, by session. */
+	readonly planned: ReadonlyMap<string, PlannedRow>;
+};
 export type Scopes = Record<DmScope, Simulation>;
 export type ListedPlan = CleanupPlan & {readonly rows: readonly PlannedRow[]};
 
@@ -38,11 +43,15 @@ const dataOf = ({snapshot, clock}: Scene) => [
 ];
 
 function* markedCheckup(snapshot: Snapshot, now: number): Task<MarkedCheckup> {
+	// Preparing these now spares the first key of a filter.
+	yield* each(snapshot.sessions, searchTextOf);
 	const checkup = yield* diagnose(snapshot, now);
 	const marks = new Map<string, Severity>();
 	for (const {keys, severity} of checkup.findings.filter(needsAttention).reverse())
 		yield* each(keys, key => marks.set(key, severity));
-	return {...checkup, marks};
+	const planned = new Map<string, PlannedRow>();
+	for (const {rows} of checkup.cleanup?.stores ?? []) yield* each(rows, row => planned.set(row.session.id, row));
+	return {...checkup, marks, planned};
 }
 
 function* scopesUnder(snapshot: Snapshot, proposal: Config, now: number): Task<Scopes> {

@@ -1,3 +1,4 @@
+import {setFlagsFromString} from 'node:v8';
 import {render} from 'ink';
 import type {Setup} from '../commands/setup.js';
 import {paletteFor} from '../text/line.js';
@@ -12,6 +13,8 @@ function copy(text: string): void {
 
 /** Runs the UI until the operator quits. The terminal is restored before any error is passed on. */
 export async function runUi(setup: Setup): Promise<void> {
+	// Left alone, V8 answers a steady stream of short-lived frames by growing its heap to several times what is in use.
+	setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50');
 	const {stdout} = process;
 	let failure: {error: unknown} | undefined;
 	const finish = (error?: unknown) => {

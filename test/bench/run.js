@@ -26,7 +26,7 @@ function installBuild() {
 	return [node, path.join(dist, 'cli.js')];
 }
 
-const env = {PATH: `${path.dirname(node)}:/usr/bin:/bin`, HOME: path.join(folder, 'home'), TZ: 'UTC'};
+const env = {PATH: `${path.dirname(node)}:/usr/bin:/bin`, HOME: path.join(folder, 'home')};
 
 /** OpenClaw gets a copy of its own, a scratch home and no network. */
 async function timeOpenclaw(stateDir, words) {

@@ -14,7 +14,8 @@ async function openLoaded(args, command) {
 }
 
 async function idle(terminal, seconds) {
-	await sleep(10_000);
+	// V8 compacts its heap once, some seconds after the work stops.
+	await sleep(30_000);
 	const [cpu, {length}] = [cpuSeconds(terminal.process.pid), terminal.output];
 	await sleep(seconds * 1000);
 	return {

@@ -17,7 +17,10 @@ test('the manual’s page of keys is what the binding table says', async () => {
 		'`?` shows the keys of the current view, and Ctrl+C quits from anywhere. `npm run docs` writes this page from the binding table.',
 		'',
 	];
-	await expect([...intro, ...bindingGroups.toReversed().flatMap(section)].join('\n')).toMatchFileSnapshot(
-		'../../docs/keys.md',
-	);
+	await expect(
+		[
+			...intro,
+			...[...bindingGroups.slice(-3), ...bindingGroups.slice(2, -3), ...bindingGroups.slice(0, 2)].flatMap(section),
+		].join('\n'),
+	).toMatchFileSnapshot('../../docs/keys.md');
 });

@@ -67,9 +67,8 @@ test('through a burst of commits it answers keys and ends on the last write', as
 	const terminal = await open(['--state-dir', state.dir]);
 	for (let commit = 1; commit <= 1000; commit++) {
 		state.put({[`agent:main:row:${commit % 150}`]: {updatedAt: now + commit, label: `commit ${commit}`}});
-		if (commit === 500) terminal.press('t');
+		if (commit === 500) terminal.press('t', 'f');
 		if (commit % 10 === 0) await sleep(10);
 	}
-	terminal.press('g');
 	await terminal.until(/Sessions 151[^]*\d\d:\d\d:\d\d ┃[^]*commit 1000/);
 });

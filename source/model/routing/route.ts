@@ -1,4 +1,4 @@
-import {accountSlug, mainKeyOf, normalizeKey} from '../keys.js';
+import {accountSlug, isMainKey, mainKeyOf, normalizeKey} from '../keys.js';
 import type {Rules} from '../releases.js';
 import type {ConfigPath, DmScope, GroupScope, Settings} from '../settings.js';
 import {fold} from '../values.js';
@@ -78,7 +78,7 @@ function keyRest({channel, accountId, peer}: Choice['message'], scope: Scope, li
 /** The key as stored: with the thread suffix, or as `global` where that scope swaps a bare main key. */
 export function storedKey({settings}: Router, baseKey: string, threadId?: string): string {
 	if (threadId?.trim()) return normalizeKey(`${baseKey}:thread:${threadId.trim()}`);
-	return settings.session?.scope === 'global' && /^agent:[^:]+:main$/.test(baseKey) ? 'global' : baseKey;
+	return settings.session?.scope === 'global' && isMainKey(baseKey) ? 'global' : baseKey;
 }
 
 export function buildRoute(router: Router, choice: Choice, scope = scopeFor(router, choice)): Route {

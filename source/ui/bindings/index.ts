@@ -18,7 +18,7 @@ export const bindingGroups: readonly BindingGroup[] = [
 	{title: 'Timeline', when: inView('timeline'), bindings: timeline},
 	{title: 'In the demo', when: scene => isBrowsing(scene) && scene.setup.demo !== undefined, bindings: demo},
 	{title: 'Everywhere', when: isBrowsing, bindings: everywhere},
-	{title: 'The selected session', when: inView('sessions', 'timeline', 'cleanup', 'findings'), bindings: onSession},
+	{title: 'On the selected session', when: inView('sessions', 'timeline', 'cleanup', 'findings'), bindings: onSession},
 	{title: 'Moving', when: ({state}) => !state.editing || state.dialog !== undefined, bindings: moving},
 ];
 

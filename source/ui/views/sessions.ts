@@ -69,10 +69,8 @@ function sessionsPane(scene: Scene, size: Size): Body {
 }
 
 function cleanupVerdict(scene: Scene, session: Session): Line | undefined {
-	const plan = scene.derived.checkup(scene).value?.cleanup;
-	const row = plan?.stores
-		.find(store => store.agentId === session.agentId)
-		?.rows.find(planned => planned.session.key === session.key);
+	const {cleanup: plan, planned} = scene.derived.checkup(scene).value ?? {};
+	const row = planned?.get(session.id);
 	return plan && row && [actionSpans[row.action], `: ${reasonOf(row, plan)}`];
 }
 
