@@ -1,10 +1,11 @@
-import {rmSync} from 'node:fs';
+import {readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {build} from 'esbuild';
 import {tunedLibraries} from './libraries.js';
 
 rmSync('dist', {recursive: true, force: true});
 
-await build({
+const {metafile} = await build({
+	metafile: true,
 	entryPoints: ['source/cli.tsx'],
 	outdir: 'dist',
 	bundle: true,
@@ -22,3 +23,15 @@ await build({
 	plugins: [tunedLibraries],
 	logLevel: 'warning',
 });
+
+/** The bundle is a copy of each library in it, so their licences travel with it. */
+function licenceOf(folder) {
+	const {name, license} = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+	const file = readdirSync(folder).find(entry => /^licen[cs]e/i.test(entry));
+	return `${name} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8').trim() : ''}\n`;
+}
+
+const libraries = Object.keys(metafile.inputs).flatMap(
+	file => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
+);
+writeFileSync('dist/licenses.txt', [...new Set(libraries)].sort().map(licenceOf).join('\n\n'));

@@ -1,7 +1,7 @@
 import {describeIssue} from '../config/load.js';
 import {Failure, messageOf, usageError} from '../model/failure.js';
 import {finish} from '../model/task.js';
-import {own} from '../model/values.js';
+import {count, own} from '../model/values.js';
 import {readState} from '../store/reader.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {catalog, type Listing} from './catalog.js';
@@ -25,12 +25,16 @@ function listingFor(name: string, input: readonly string[], flags: Flags): Listi
 	return listing;
 }
 
-function notesOn({release, config}: Snapshot): string[] {
+function notesOn({release, config, sessions}: Snapshot): string[] {
 	const [issue] = config.issues;
+	const damaged = sessions.filter(session => session.malformed);
 	const effect = config.settings ? 'judging by what start-up rewrites it to' : 'answers that rest on it are unknown';
-	return [release.note, issue && `the config is invalid (${describeIssue(config, issue)}); ${effect}.`].filter(
-		note => note !== undefined,
-	);
+	return [
+		release.note,
+		damaged[0] &&
+			`${count(damaged.length, 'row')} with fields of the wrong type, read as missing, such as ${damaged[0].malformed?.join(', ') ?? ''} in ${damaged[0].key}.`,
+		issue && `the config is invalid (${describeIssue(config, issue)}); ${effect}.`,
+	].filter(note => note !== undefined);
 }
 
 const errorFields = ({code, message}: {code: string; message: string}) => ({error: {code, message}});

@@ -3,35 +3,14 @@ import {requireAllowed} from '../actions/preview.js';
 import {resolveSession} from '../analysis/lookup.js';
 import {parseAgentKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
+import {comparedFields} from '../text/action.js';
 import {act} from './act.js';
 import type {Command} from './command.js';
-import {withNulls} from './fields.js';
 
-function rowFields(row: Session | undefined) {
-	if (!row) return null;
-	const {
-		agentId,
-		key,
-		sessionId,
-		sessionStartedAt,
-		lastInteractionAt,
-		updatedAt,
-		lifecycleRevision,
-		pinnedAt,
-		archivedAt,
-	} = row;
-	return withNulls({
-		agentId,
-		key,
-		sessionId,
-		sessionStartedAt,
-		lastInteractionAt,
-		updatedAt,
-		lifecycleRevision,
-		pinnedAt,
-		archivedAt,
-	});
-}
+const rowFields = (row: Session | undefined) =>
+	row
+		? Object.fromEntries((['agentId', 'key', ...comparedFields] as const).map(name => [name, row[name] ?? null]))
+		: null;
 
 /** `reset`, `pin`, `unpin` and `archive`. */
 export const runSessionAction: Command = async invocation => {

@@ -51,7 +51,8 @@ export function previewBlocks(preview: Preview): Block[] {
 	];
 }
 
-const comparedFields = [
+/** The fields that an action can change. */
+export const comparedFields = [
 	'sessionId',
 	'sessionStartedAt',
 	'lastInteractionAt',

@@ -20,6 +20,7 @@ const mostSenders = 8;
 
 /** The one thing most worth knowing about a row's state. */
 function stateOf(session: Session, isStale: boolean): Span {
+	if (session.malformed) return bad('damaged');
 	if (session.archivedAt !== undefined) return dim('archived');
 	if (session.status === 'running') return good('running');
 	if (session.status && session.status !== 'done') return bad(session.status);

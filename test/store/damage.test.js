@@ -80,8 +80,8 @@ test('a row with broken JSON is named, and a field of the wrong type reads as mi
 		},
 	});
 	state.sql(`UPDATE session_nodes SET entry_json = '{"sessionId":' WHERE session_key LIKE '%broken'`);
-	const {status, json} = ask(state.dir, ['sessions']);
-	expect(status).toBe(2);
+	const {status, json, stderr} = ask(state.dir, ['sessions']);
+	expect([status, stderr]).toEqual([2, expect.stringContaining('sessionStartedAt, spawnedBy in agent:main:odd')]);
 	expect(json.errors).toMatchObject([{code: 'row-unreadable', message: expect.stringContaining('agent:main:broken')}]);
 	expect(json.sessions).toMatchObject([
 		{key: 'agent:main:odd', sessionStartedAt: null, malformedFields: ['sessionStartedAt', 'spawnedBy']},
