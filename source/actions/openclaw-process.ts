@@ -6,7 +6,6 @@ import {asRecord, asText, parseRecord} from '../model/values.js';
 export type Launch = {
 	readonly program: string;
 	readonly env: NodeJS.ProcessEnv;
-	readonly cwd: string;
 	readonly timeLimit: number;
 	/** Kept out of any message that quotes the program's output. */
 	readonly secrets: readonly string[];
@@ -62,12 +61,12 @@ function explain(
 
 /** Runs `openclaw` with an argument list and no shell, and gives its stdout. */
 export async function runOpenclaw(launch: Launch, words: readonly string[]): Promise<string> {
-	const {program, env, cwd, timeLimit} = launch;
+	const {program, env, timeLimit} = launch;
 	return new Promise((resolve, reject) => {
 		const child = execFile(
 			program,
 			words,
-			{env, cwd, timeout: timeLimit, maxBuffer: 64 * mebibyte},
+			{env, timeout: timeLimit, maxBuffer: 64 * mebibyte},
 			(error, stdout, stderr) => {
 				if (error || parseRecord(stdout).ok === false) reject(explain(error, stdout, stderr, launch));
 				else resolve(stdout);

@@ -111,7 +111,6 @@ export class OpenclawOperator implements Operator {
 		const {OPENCLAW_GATEWAY_TOKEN: token, OPENCLAW_GATEWAY_PASSWORD: password} = config.variables;
 		return {
 			program: this.program,
-			cwd: location.stateDir,
 			timeLimit: this.timeLimit * startUpAllowance,
 			secrets: [auth.token, auth.password, token, password].flatMap(secret => asText(secret) ?? []),
 			env: {

@@ -1,11 +1,14 @@
 import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
-import {storeOf} from '../analysis/lookup.js';
+import {findSession, routerOf, storeOf} from '../analysis/lookup.js';
 import {describeIssue} from '../config/load.js';
 import {classifyKey, pinHolds} from '../model/cleanup/protections.js';
 import {isMainKey, normalizeKey, parseAgentKey} from '../model/keys.js';
+import {routeMessage} from '../model/routing/channels.js';
+import {storedKey} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
 import type {Task} from '../model/task.js';
 import {count} from '../model/values.js';
+import {latestVisit} from '../model/visits.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {refusal, type Call, type Desk, type Request, type SessionAction} from './desk.js';
 
@@ -30,12 +33,37 @@ export function requireAllowed({readOnly, whatIfs}: Pick<Desk, 'readOnly' | 'wha
 		);
 }
 
+/** The row that the gateway looks for when a call names this one. */
+function gatewayKeyFor({key, agentId}: Session, {config}: Snapshot): string {
+	if (key === 'global' || key === 'unknown') return key;
+	return storedKey(routerOf(config), normalizeKey(parseAgentKey(key) ? key : `agent:${agentId}:${key}`));
+}
+
+/** `--fix-dm-scope` goes by the top-level scope alone, so it also takes rows that a binding still routes to. */
+function liveRowsRetired({stores}: CleanupPlan, {config}: Snapshot): string[] {
+	const isInUse = (session: Session) => {
+		const visit = latestVisit(session);
+		return visit !== undefined && routeMessage(routerOf(config), visit).sessionKey === session.key;
+	};
+	const live = stores.flatMap(({rows}) => rows.filter(row => row.pass === 'dm-scope' && isInUse(row.session)));
+	return live
+		.slice(0, 1)
+		.map(
+			({session}) =>
+				`--fix-dm-scope deletes ${count(live.length, 'session')} that messages are still routed to, such as ${session.key}.`,
+		);
+}
+
 /** What the gateway itself would refuse, or would apply to a row other than this one. */
 function obstacleTo(kind: SessionAction, session: Session, snapshot: Snapshot): string | undefined {
 	const {rules} = snapshot.release;
 	const {key, agentId} = session;
-	const twin = normalizeKey(key) !== key && storeOf(snapshot, agentId)?.get(normalizeKey(key));
-	if (twin) return `the gateway would take this key to mean ${twin.key}. Run "openclaw doctor --fix" first.`;
+	const meant = gatewayKeyFor(session, snapshot);
+	// A guarded call is refused by the gateway itself if it finds another row there, or none.
+	const isGuarded =
+		session.sessionId !== undefined && (kind === 'reset' ? rules.resetTakesSessionId : rules.patchTakesGuards);
+	if (meant !== key && (!isGuarded || findSession(snapshot, meant, agentId)))
+		return `the gateway would take this key to mean ${meant}.`;
 	if ((parseAgentKey(key)?.agentId ?? agentId) !== agentId)
 		return `the row is in the store of ${agentId}, and the gateway would look in another.`;
 	if (session.archivedAt !== undefined && kind !== 'unpin') return 'the session is archived.';
@@ -120,7 +148,7 @@ function* previewEnforce({operator, clock}: Desk, snapshot: Snapshot, options: C
 			({agentId}) =>
 				`--fix-dm-scope is left out for ${agentId}: this release can do that only through its running gateway.`,
 		);
-	return {plan, consequences, calls, stamps: new Map(stamps)};
+	return {plan, consequences: [...liveRowsRetired(plan, snapshot), ...consequences], calls, stamps: new Map(stamps)};
 }
 
 /** Plans an action, or refuses it with its cause. It changes nothing and starts no process. */

@@ -8,7 +8,8 @@ import {refusal} from './desk.js';
 const defaultPort = 18_789;
 const redirectingVariables = ['OPENCLAW_GATEWAY_URL', 'OPENCLAW_CONTAINER'];
 
-const insideContainer = 'a gateway holds this directory from a container or another host. Run the action there.';
+const insideContainer =
+	'a gateway holds this directory from a container or another host. Run the action there. If this is a copy, delete its tmp folder, and wait out the lease of 5 minutes.';
 
 /** Refuses anything that could send `openclaw` to a gateway or store other than the one on screen. */
 export function requireNoRedirection({config, gateway, location, stores}: Snapshot): void {

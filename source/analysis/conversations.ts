@@ -1,6 +1,6 @@
 import {splitThread} from '../model/keys.js';
 import type {BindingRule} from '../model/routing/bindings.js';
-import {routeMessage, type ChannelRoute} from '../model/routing/channels.js';
+import {routeMessage, type ChannelRoute, type Missing} from '../model/routing/channels.js';
 import type {Message} from '../model/routing/message.js';
 import {storedKey, type Router} from '../model/routing/route.js';
 import {sessionIdentity, type Session} from '../model/session.js';
@@ -23,7 +23,7 @@ export type Conversation = {
 	readonly stays: Stay[];
 };
 
-export type UnknownFact = 'guild' | 'team' | 'roles' | 'peer-case';
+export type UnknownFact = 'guild' | 'team' | 'roles' | 'parent' | 'peer-case' | Missing;
 
 /** Where a conversation's next message goes. */
 export type Landing = {
@@ -66,8 +66,15 @@ export function* findConversations(snapshot: Snapshot): Task<Conversation[]> {
 	return [...found.values()];
 }
 
+/** A Discord thread has a plain channel key, and only its delivery shows that it has a parent. */
+const lacksParent = ({message, stays}: Conversation) =>
+	message.channel === 'discord' &&
+	!message.parentPeer &&
+	stays.some(({session}) => session.delivery?.threadId !== undefined);
+
 /** The message as it would be if the facts that were not stored are the ones the binding asks for. */
-function supposing(rule: BindingRule, {message, caseLost}: Conversation): {message: Message; facts: UnknownFact[]} {
+function supposing(rule: BindingRule, conversation: Conversation): {message: Message; facts: UnknownFact[]} {
+	const {message, caseLost} = conversation;
 	const inRoom = message.peer.kind !== 'direct';
 	const guildId = inRoom && !message.guildId ? rule.guildId : undefined;
 	const teamId = message.teamId ? undefined : rule.teamId;
@@ -75,13 +82,21 @@ function supposing(rule: BindingRule, {message, caseLost}: Conversation): {messa
 	const roles = inRoom && !rule.roles?.some(role => message.memberRoleIds?.includes(role)) ? rule.roles : undefined;
 	const wanted = rule.peer?.id ?? '';
 	const peerId = caseLost && wanted !== message.peer.id && fold(wanted) === message.peer.id ? wanted : undefined;
-	const supposed = {guild: guildId, team: teamId, roles, 'peer-case': peerId};
+	const parent = lacksParent(conversation) && rule.peer?.kind !== 'direct' ? rule.peer : undefined;
+	const supposed: Partial<Record<UnknownFact, unknown>> = {
+		guild: guildId,
+		team: teamId,
+		roles,
+		parent,
+		'peer-case': peerId,
+	};
 	return {
 		facts: (Object.keys(supposed) as UnknownFact[]).filter(fact => supposed[fact] !== undefined),
 		message: {
 			...message,
 			guildId: guildId ?? message.guildId,
 			teamId: teamId ?? message.teamId,
+			parentPeer: parent ?? message.parentPeer,
 			memberRoleIds: roles ?? message.memberRoleIds,
 			peer: {...message.peer, id: peerId ?? message.peer.id},
 		},
@@ -93,11 +108,12 @@ export function landingOf(router: Router, conversation: Conversation): Landing {
 	const unknown = route.considered.flatMap(item => {
 		const {guildId, teamId, roles} = item.rule;
 		const mightMatch = item.outcome === 'mismatch' && item.mismatch !== 'channel' && item.mismatch !== 'account';
-		if (!mightMatch || !(guildId ?? teamId ?? roles ?? conversation.caseLost)) return [];
+		if (!mightMatch || !(guildId ?? teamId ?? roles ?? (conversation.caseLost || lacksParent(conversation)))) return [];
 		const {message, facts} = supposing(item.rule, conversation);
 		const other = facts.length > 0 ? routeMessage(router, message) : route;
 		return other.sessionKey === route.sessionKey && other.agentId === route.agentId ? [] : facts;
 	});
+	if (route.missing) unknown.push(route.missing);
 	const key = unknown.length === 0 ? route.sessionKey : undefined;
 	return {
 		route,

@@ -1,8 +1,10 @@
 import {requireSettings, type Config} from '../config/load.js';
 import {Failure, usageError} from '../model/failure.js';
 import {normalizeKey, parseAgentKey} from '../model/keys.js';
+import {linkFinder, type LinkFinder} from '../model/routing/identity.js';
 import {createRouter, type Router} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
+import {asList, asRecord} from '../model/values.js';
 import type {Store} from '../store/agent-store.js';
 import type {Snapshot} from '../store/snapshot.js';
 
@@ -13,6 +15,13 @@ export function routerOf(config: Config): Router {
 	const router = routers.get(config) ?? createRouter(requireSettings(config), config.rules);
 	routers.set(config, router);
 	return router;
+}
+
+/** Who is one person does not change because something else in the config is wrong. */
+export function linksOf(config: Config): LinkFinder {
+	if (config.settings) return routerOf(config).findLink;
+	const links = Object.entries(asRecord(asRecord(config.loaded.session).identityLinks));
+	return linkFinder(Object.fromEntries(links.map(([name, ids]) => [name, asList(ids).map(String)])));
 }
 
 export const storeOf = ({stores}: Snapshot, agentId: string | undefined): Store | undefined =>

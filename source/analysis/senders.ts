@@ -1,5 +1,5 @@
-import {isMainKey} from '../model/keys.js';
-import {linkFinder, personOf} from '../model/routing/identity.js';
+import {isMainKey, restOf} from '../model/keys.js';
+import {personOf} from '../model/routing/identity.js';
 import {roleOf, type Session} from '../model/session.js';
 import type {TranscriptEntry} from '../model/transcript.js';
 import {minute, second} from '../model/units.js';
@@ -7,7 +7,7 @@ import {fold, unique} from '../model/values.js';
 import {latestVisit, routingId, type Visit} from '../model/visits.js';
 import type {StoreQueries} from '../store/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {storeOf} from './lookup.js';
+import {linksOf, storeOf} from './lookup.js';
 
 export type NamedVisit = Visit & {readonly name?: string; readonly inContext: boolean};
 
@@ -24,6 +24,8 @@ export type SenderReport = {
 };
 
 const transcriptDepth = 400;
+/** Sessions that are reached by name or by a binding made at run time, and never by routing. */
+const isAddressed = /^(acp|acp-bridge|explicit|node|[^:]+:slash):/;
 const chatRoles = new Set(['main', 'direct', 'group', 'other']);
 
 /** Case counts only in the ids of Matrix rooms and Signal groups. */
@@ -111,7 +113,7 @@ const visitsByRow = new WeakMap<Session, NamedVisit[]>();
 /** Every chat whose messages have landed in the session. */
 export function visitsOf(snapshot: Snapshot, session: Session): NamedVisit[] {
 	const queries = storeOf(snapshot, session.agentId)?.queries;
-	if (!queries || !chatRoles.has(roleOf(session))) return [];
+	if (!queries || !chatRoles.has(roleOf(session)) || isAddressed.test(restOf(session.key))) return [];
 	const visits = visitsByRow.get(session) ?? readVisits(queries, session);
 	// A main session can gain a sender without its row changing, and there are few of them.
 	if (!isMainKey(session.key) && visits.length <= 1) visitsByRow.set(session, visits);
@@ -122,7 +124,7 @@ export function visitsOf(snapshot: Snapshot, session: Session): NamedVisit[] {
 export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] {
 	const queries = storeOf(snapshot, session.agentId)?.queries;
 	if (!queries) return [];
-	const findLink = linkFinder(snapshot.config.settings?.session?.identityLinks);
+	const findLink = linksOf(snapshot.config);
 	const recent = recentTurns(queries, session);
 	const senders = new Map<string, SenderReport>();
 	const add = (sender: SenderReport) => {

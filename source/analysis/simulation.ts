@@ -1,13 +1,15 @@
+import {isDeepStrictEqual} from 'node:util';
 import {correctionOf} from '../config/correct.js';
-import {editsBetween, fragmentOf, type Edit} from '../config/edits.js';
+import {dotted, editsBetween, fragmentOf, type Edit} from '../config/edits.js';
 import {describeIssue, judgeConfig, reviseConfig, type Config, type ConfigSource} from '../config/load.js';
 import {Failure} from '../model/failure.js';
+import {toJson} from '../model/quoting.js';
 import {personOf} from '../model/routing/identity.js';
 import type {Router} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
 import {dmScopes, type DmScope} from '../model/settings.js';
 import {collect, each, type Task} from '../model/task.js';
-import {addTo, unique} from '../model/values.js';
+import {addTo, asRecord, unique} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {landingOf, leadsTo, type Conversation, type Landing} from './conversations.js';
 import {freshnessOf} from './freshness.js';
@@ -62,12 +64,30 @@ export const proposedConfig = (config: Config, source: ConfigSource | undefined,
 
 const routingBlocks = ['session', 'bindings'];
 
-/** What to change in the config on disk to get the proposal. Blocks that may hold tokens are left out. */
-export function proposalEdits(saved: Config, proposal: Config): Edit[] {
-	const isShown = ({path}: Edit) =>
+/** An agent's own block may hold tokens, so a new agent is given only its name and mark. */
+function showable({path, value}: Edit): Edit | undefined {
+	const place = dotted(path);
+	if (
 		routingBlocks.includes(path[0] ?? '') ||
-		/^agents\.(ownership|defaults\.systemAgent|entries\.[^.]+\.default)/.test(path.join('.'));
-	return editsBetween(saved.written, proposal.written).filter(isShown);
+		/^agents\.(ownership|defaults\.systemAgent|entries\.[^.]+\.default)/.test(place)
+	)
+		return {path, value};
+	const bare = (agent: unknown) => (asRecord(agent).default ? {default: true} : {});
+	if (/^agents\.entries\.[^.]+$/.test(place)) return {path, value: value && bare(value)};
+	if (place !== 'agents.entries' || !value) return undefined;
+	return {path, value: Object.fromEntries(Object.entries(asRecord(value)).map(([id, agent]) => [id, bare(agent)]))};
+}
+
+/** What to change in the config on disk to get the proposal, naming what it cannot show. */
+export function proposalFragment(saved: Config, proposal: Config): string | undefined {
+	const all = editsBetween(saved.written, proposal.written);
+	if (all.length === 0) return undefined;
+	const hidden = unique(all.filter(edit => !isDeepStrictEqual(showable(edit), edit)).map(({path}) => toJson(path[0])));
+	const note =
+		hidden.length > 0
+			? `// The proposal has more under ${hidden.join(', ')}. Copy that from the proposal itself.\n`
+			: '';
+	return note + fragmentOf(all.flatMap(edit => showable(edit) ?? []));
 }
 
 /** A proposal that the gateway would refuse gets its error and the corrected form, never a prediction. */
@@ -79,11 +99,9 @@ export function requireAccepted(saved: Config, proposal: Config): void {
 		.slice(0, 5)
 		.map(issue => describeIssue(proposal, issue))
 		.join('; ');
-	const corrected = proposalEdits(saved, reviseConfig(proposal, edits));
-	const hint =
-		edits.length > 0 && remaining.length === 0 && corrected.length > 0
-			? `\nCorrected form:\n${fragmentOf(corrected)}`
-			: '';
+	const corrected =
+		edits.length > 0 && remaining.length === 0 && proposalFragment(saved, reviseConfig(proposal, edits));
+	const hint = corrected ? `\nCorrected form:\n${corrected}` : '';
 	throw new Failure(
 		'proposal-invalid',
 		`OpenClaw ${proposal.rules.version} would refuse this proposal: ${causes}.${hint}`,

@@ -3,6 +3,7 @@ import {
 	baselineOf,
 	compareScopes,
 	dmScopeOf,
+	proposalFragment,
 	proposedConfig,
 	simulate,
 	type Move,
@@ -14,14 +15,7 @@ import {finish} from '../model/task.js';
 import {unique} from '../model/values.js';
 import {flow} from '../text/flow.js';
 import {dim} from '../text/line.js';
-import {
-	consequenceBlocks,
-	fragmentBlocks,
-	landingLine,
-	moveColumns,
-	proposalFragment,
-	scopeFigures,
-} from '../text/simulation.js';
+import {consequenceBlocks, fragmentBlocks, landingLine, moveColumns, scopeFigures} from '../text/simulation.js';
 import {printedTable, type Column} from '../text/table.js';
 import type {Answer, Command, Invocation, Section} from './command.js';
 

@@ -19,7 +19,8 @@ const lookalike = (text: string, allowed: readonly string[] = []) =>
 	allowed.find(item => letters(item) === letters(text));
 
 /** Only these blocks are copied into a fragment. The others may hold tokens. */
-const isShowable = ([root]: readonly string[]) => root === 'session' || root === 'bindings' || root === 'cron';
+const isShowable = (path: readonly string[]) =>
+	path[0] === 'session' || path[0] === 'bindings' || dotted(path) === 'cron.sessionRetention';
 
 const linksAsMap: Mender = ({path}, value) => {
 	if (dotted(path) !== 'session.identityLinks' || !Array.isArray(value)) return undefined;
@@ -39,8 +40,8 @@ const resetsOff: Mender = ({path, allowed}, value) => {
 };
 
 const unknownKey: Mender = ({path, unknownKey: key, allowed}, value) => {
-	if (key === undefined || !isShowable(path)) return undefined;
-	const meant = lookalike(key, allowed);
+	const meant = lookalike(key ?? '', allowed);
+	if (key === undefined || !isShowable([...path, meant ?? key])) return undefined;
 	const moved = meant ? [{path: [...path, meant], value: valueAt(value, [meant]) ?? valueAt(value, [key])}] : [];
 	return [...moved, {path: [...path, key]}];
 };

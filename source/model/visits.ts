@@ -57,10 +57,15 @@ export function latestVisit(session: Session): Visit | undefined {
 	const storedId = kind === 'direct' || !shape ? fromAddress : inKey;
 	const id = storedId ?? shape?.peerId;
 	if (!id) return undefined;
+	const [parent] = kind === 'direct' || !session.parentSessionKey ? [] : shapesOf(session.parentSessionKey);
 	return {
 		channel,
 		accountId: delivery?.accountId ?? shape?.accountId ?? 'default',
 		peer: {kind, id},
+		parentPeer:
+			parent?.channel === channel && parent.peerId !== shape?.peerId
+				? {kind: parent.kind, id: parent.peerId}
+				: undefined,
 		lastAt: session.lastInteractionAt,
 		inContext: session.lastInteractionAt !== undefined && session.lastInteractionAt >= (session.sessionStartedAt ?? 0),
 		caseLost: !storedId,

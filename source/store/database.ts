@@ -22,14 +22,7 @@ export class ReadOnlyDatabase {
 
 	/** Opens or reopens the file as needed, and says whether anything may have changed since the last call. */
 	poll(): boolean {
-		const {uri, identity} = this.#howToOpen();
-		if (identity !== this.#openedAs) {
-			this.close();
-			this.#connection = connect(uri, {readonly: true, fileMustExist: true, timeout: this.lockWait});
-			// Most pages are read once, and the system caches the file anyway.
-			this.#connection.pragma('cache_size = -1024');
-			this.#openedAs = identity;
-		}
+		this.#open();
 		const before = this.#dataVersion;
 		this.#dataVersion = this.value('PRAGMA data_version');
 		if (this.#dataVersion === before) return false;
@@ -70,10 +63,21 @@ export class ReadOnlyDatabase {
 		this.#statements.clear();
 	}
 
+	#open(): Connection {
+		const {uri, identity} = this.#howToOpen();
+		if (this.#connection && identity === this.#openedAs) return this.#connection;
+		this.close();
+		this.#connection = connect(uri, {readonly: true, fileMustExist: true, timeout: this.lockWait});
+		// Most pages are read once, and the system caches the file anyway.
+		this.#connection.pragma('cache_size = -1024');
+		this.#openedAs = identity;
+		return this.#connection;
+	}
+
 	#run<T>(sql: string, read: (statement: Sqlite.Statement) => T): T {
 		try {
-			if (!this.#connection) this.poll();
-			const statement = this.#statements.get(sql) ?? (this.#connection as Connection).prepare(sql);
+			const connection = this.#connection ?? this.#open();
+			const statement = this.#statements.get(sql) ?? connection.prepare(sql);
 			this.#statements.set(sql, statement);
 			return read(statement);
 		} catch (error) {

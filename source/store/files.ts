@@ -37,3 +37,12 @@ export function realPath(file: string): string {
 		return parent === file ? file : path.join(realPath(parent), path.basename(file));
 	}
 }
+
+/** For what comes and goes, or is closed to this user: either way there is nothing to learn from it. */
+export function quietly<T>(read: () => T): T | undefined {
+	try {
+		return read();
+	} catch {
+		return undefined;
+	}
+}

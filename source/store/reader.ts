@@ -77,10 +77,10 @@ export class StateReader {
 	/** Notices changes and reads the likeliest ones. It is cheap enough to call many times a second. */
 	poll(): void {
 		const {location, env} = this.options;
-		const gateway = probeGateway(location, env, this.#shared.facts.lease);
+		const gateway = probeGateway(location, env, this.#shared);
 		const changes = [this.#setGateway(gateway), this.#pollConfig()];
 		if (this.#shared.poll(file => admit(this.#territory, file))) {
-			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared.facts.lease)));
+			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared)));
 		}
 		changes.push(this.#discover(), ...this.#stores.map(store => store.peek()));
 		if (!changes.includes(true)) return;

@@ -1,7 +1,5 @@
 import {nameOf, type Landing} from '../analysis/conversations.js';
-import {proposalEdits, type Effect, type Gathering, type Move, type Simulation} from '../analysis/simulation.js';
-import {fragmentOf} from '../config/edits.js';
-import type {Config} from '../config/load.js';
+import type {Effect, Gathering, Move, Simulation} from '../analysis/simulation.js';
 import {count} from '../model/values.js';
 import {blank, field, paragraphs, type Block} from './flow.js';
 import {accent, bad, dim, good, warn, type Line, type Span} from './line.js';
@@ -90,11 +88,6 @@ export function consequenceBlocks({moves, moved, shared, separated, merged, left
 				]
 			: []),
 	];
-}
-
-export function proposalFragment(saved: Config, proposal: Config): string | undefined {
-	const edits = proposalEdits(saved, proposal);
-	return edits.length > 0 ? fragmentOf(edits) : undefined;
 }
 
 export const fragmentBlocks = (fragment: string | undefined): Block[] =>

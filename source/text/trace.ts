@@ -35,7 +35,8 @@ const quirks: Record<Quirk, string> = {
 	'telegram-named-account': 'Telegram isolates unbound DMs on an account other than its default, whatever dmScope says',
 	'whatsapp-named-account': 'WhatsApp gives each named account its own group sessions',
 	'discord-thread': 'a Discord thread is a channel of its own, with its parent as the parent peer',
-	'feishu-topic': 'Feishu’s groupSessionScope makes each topic a peer of its own',
+	'feishu-scope': 'Feishu’s groupSessionScope makes each topic or sender a peer of its own',
+	'matrix-room': 'Matrix’s dm.sessionScope keys a DM by its room, which is the parent peer',
 	'thread-ignored': 'this channel keeps such a thread in the chat’s own session',
 };
 

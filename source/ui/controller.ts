@@ -14,7 +14,7 @@ import {characterOf} from './keys.js';
 import type {Size} from './layout.js';
 import {pictureOf, type Picture} from './picture.js';
 import {longestField, reduce, type Action} from './reducer.js';
-import {initialState} from './state.js';
+import {initialState, type Dialog} from './state.js';
 import type {Clip, Scene} from './view.js';
 
 export type Terminal = {
@@ -38,6 +38,7 @@ export class Controller {
 	#now = 0;
 	#frame?: Frame;
 	#picture: Picture;
+	#drawnDialog?: Dialog;
 	#listener?: () => void;
 	#toastTimer?: NodeJS.Timeout;
 	readonly #live: LiveState;
@@ -76,6 +77,7 @@ export class Controller {
 		if (this.#stop.signal.aborted) return;
 		this.#frame = undefined;
 		const picture = pictureOf(this.#currentFrame(), this.terminal.palette);
+		this.#drawnDialog = picture.panels.length > 0 ? this.#state.dialog : undefined;
 		if (isDeepStrictEqual(picture, this.#picture)) return;
 		this.#picture = picture;
 		this.#listener?.();
@@ -176,8 +178,8 @@ export class Controller {
 			},
 			confirm: () => {
 				const {dialog} = scene.state;
-				// In a window too small to show the dialog, nothing was shown to agree to.
-				if (dialog?.kind === 'confirm' && this.#currentFrame().panels.length > 0)
+				// Keys typed ahead, or in a window too small for the dialog, agree to nothing that was seen.
+				if (dialog?.kind === 'confirm' && dialog === this.#drawnDialog)
 					runConfirmed(setup.desk, this.#surface, dialog.preview).catch(terminal.finish);
 			},
 			quit: () => terminal.finish(),

@@ -27,8 +27,8 @@ export type MarkedCheckup = Checkup & {
 export type Scopes = Record<DmScope, Simulation>;
 export type ListedPlan = CleanupPlan & {readonly rows: readonly PlannedRow[]};
 
-/** Analyses depend on the time too, but redoing them for every minute would keep an idle program busy. */
-const staleAfter = 15 * minute;
+/** Analyses also rest on the time and on file sizes. The larger the store, the less often an idle program redoes them. */
+const staleAfter = (sessions: number) => (sessions < 1000 ? minute : 15 * minute);
 
 const loading = {isPending: true};
 
@@ -39,7 +39,8 @@ const dataOf = ({snapshot, clock}: Scene) => [
 	snapshot.shared.cursors,
 	snapshot.gateway,
 	snapshot.problems.length,
-	Math.floor(clock.now / staleAfter),
+	Math.floor(clock.now / staleAfter(snapshot.sessions.length)),
+	snapshot.shared.lastBootAt,
 ];
 
 function* markedCheckup(snapshot: Snapshot, now: number): Task<MarkedCheckup> {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {day} from '../../source/model/units.js';
 import {copyOf, scratch, writeFiles} from '../support/folders.js';
-import {ask} from '../support/program.js';
+import {ask, run} from '../support/program.js';
 import {setField, standIn} from '../support/stand-in.js';
 import {jsonState, now, State} from '../support/state.js';
 import {Terminal} from '../support/terminal.js';
@@ -65,6 +65,24 @@ describe('refusals change nothing', () => {
 		['no terminal and no --yes', live, ['reset', main], 'needs-confirmation'],
 		['an invalid config', () => live({config: {session: {idleMinutes: 5}}}), enforce, 'config-invalid'],
 		['a row that cannot be read', damaged, enforce, 'row-unreadable'],
+		[
+			'a main key that the gateway stores as global',
+			() => live({config: {session: {scope: 'global'}}}).put({global: {}}),
+			reset,
+			'not-possible',
+		],
+		[
+			'an alias that no guard would catch',
+			() => live({release: '2026.8.1'}).put({note2: {}}),
+			['reset', 'note2', '--yes'],
+			'not-possible',
+		],
+		[
+			'a store that a container has open',
+			() => live({release: '2026.8.1'}).lock({pid: 2 ** 22 + 1, stateDir: '/home/node/.openclaw'}),
+			enforce,
+			'not-owner',
+		],
 		['archiving main', live, ['archive', main, '--yes'], 'not-possible'],
 		['pinning a child', () => live().put({[note]: {spawnedBy: main}}), ['pin', note, '--yes'], 'not-possible'],
 		[
@@ -119,7 +137,7 @@ describe('what is run', () => {
 		const state = live().put({[key]: {}});
 		const {calls} = act(state, ['reset', '--yes', '--', key], {sql: resetting});
 		expect(paramsOf(calls[0]).key).toBe(key);
-		expect(existsSync(path.join(state.dir, 'pwned'))).toBe(false);
+		expect(existsSync(path.resolve('pwned'))).toBe(false);
 	});
 
 	test('enforce goes through the gateway that owns the directory, and on a copy is tied to each store', () => {
@@ -237,4 +255,18 @@ test.each([
 	expect(terminal.screen).toContain('openclaw gateway call sessions.reset');
 	terminal.press(reply);
 	expect([await terminal.exited, openclaw.changingCalls().length]).toEqual([exitCode, calls]);
+});
+
+test('the preview says when --fix-dm-scope would delete a session that is still in use', () => {
+	const config = {bindings: [{agentId: 'main', match: {channel: 'discord'}, session: {dmScope: 'per-channel-peer'}}]};
+	const state = live({config})
+		.message('agent:main:discord:direct:9', 'discord', 'direct:9')
+		.message('agent:main:irc:direct:a', 'irc', 'direct:a');
+	const {stdout} = run(['cleanup', '--enforce', '--fix-dm-scope', '--yes', '--state-dir', state.dir], {
+		env: standIn(state).env,
+	});
+	expect(stdout).toContain('1 session that messages are still routed to, such as agent:main:discord:direct:9');
+	expect(ask(state.dir, ['check']).json.findings.find(finding => finding.id === 'route-drift').fix.command).toContain(
+		'archive',
+	);
 });

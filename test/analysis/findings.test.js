@@ -94,3 +94,43 @@ test('check exits 1 with the worst first, and still sees shared DMs under an inv
 	]);
 	expect(json.skipped.map(check => check.id)).toContain('route-drift');
 });
+
+const discordThread = {chatType: 'channel', lastChannel: 'discord', lastTo: 'channel:777', lastThreadId: '777'};
+const parentBinding = {
+	agents: {entries: {main: {default: true}, ops: {}}},
+	bindings: [{agentId: 'ops', match: {channel: 'discord', peer: {kind: 'channel', id: '100'}}}],
+};
+
+test.each([
+	[
+		'slash and ACP sessions',
+		() =>
+			configured()
+				.message('agent:main:slack:slash:u1', 'slack', 'direct:U1')
+				.message('agent:main:acp:binding:irc:default:1', 'irc', 'group:#a'),
+	],
+	[
+		'a thread whose parent was not stored',
+		() => configured(parentBinding, {'agent:ops:discord:channel:777': discordThread}),
+	],
+	[
+		'Matrix DMs that are keyed by room',
+		() => configured({channels: {matrix: {dm: {sessionScope: 'per-room', allowFrom: ['*']}}}}),
+	],
+])('%s raise no alarm', (_, install) => {
+	expect(findingsIn(install())).toEqual([]);
+});
+
+test('linked ids stay one person when something else in the config is wrong', () => {
+	const state = dms(
+		configured({nope: 1, session: {identityLinks: {ann: ['irc:a', 'irc:b']}}}),
+		['irc', 'a'],
+		['irc', 'b'],
+	);
+	expect(findingsIn(state).map(finding => finding.id)).toEqual(['config-invalid']);
+});
+
+test('a bare id shadows a qualified one under a later name', () => {
+	const findings = findingsIn(session({dmScope: 'per-peer', identityLinks: {ada: ['123'], bob: ['telegram:123']}}));
+	expect(findings[0]).toMatchObject({cause: 'two-names', evidence: [expect.stringContaining('"ada" gets it first')]});
+});

@@ -187,3 +187,13 @@ test('the sender who opened a context is in it, and one who wrote just before a 
 		['before', false],
 	]);
 });
+
+test('the fragment of a proposed file lists its new agent, and none of that agent’s settings', () => {
+	const proposal = {
+		agents: {entries: {main: {default: true}, work: {name: 'secret'}}},
+		bindings: [{agentId: 'work', match: {channel: 'irc'}}],
+	};
+	const {fragment} = ask(sharedMain().dir, ['simulate', '--with-config', `${scratch({next: proposal})}/next`]).json;
+	expect(fragment).toMatch(/more under "agents"[^]*work: \{\}[^]*agentId: "work"/);
+	expect(fragment).not.toContain('secret');
+});

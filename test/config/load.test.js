@@ -153,12 +153,16 @@ test.each([
 
 test('a corrected fragment keeps ${VAR} as written and copies no other block', () => {
 	const files = {
-		'openclaw.json': {Gateway: {token: 'secret'}, session: {identityLinks: [{identities: ['irc:${NICK}']}]}},
+		'openclaw.json': {
+			Gateway: {token: 'secret'},
+			cron: {webhook_token: 'secret'},
+			session: {identityLinks: [{identities: ['irc:${NICK}']}]},
+		},
 	};
 	const {edits, remaining} = correctionOf(loadFrom(scratch(files), '2026.9.6', {NICK: 'secret'}));
 	expect(fragmentOf(edits)).toContain('irc:${NICK}');
 	expect(fragmentOf(edits)).not.toContain('secret');
-	expect(remaining).toMatchObject([{unknownKey: 'Gateway'}]);
+	expect(remaining).toMatchObject([{unknownKey: 'webhook_token'}, {unknownKey: 'Gateway'}]);
 });
 
 test.each([

@@ -41,6 +41,20 @@ describe('channel plugins', () => {
 		[{}, 'slack', 'channel:C1', {threadId: '17.1'}, 'agent:main:slack:channel:c1:thread:17.1'],
 		[slackPrefix, 'slack', 'direct:U1', {threadId: '17.1'}, 'agent:ops:main'],
 		[{}, 'matrix', 'channel:!Room:x', {threadId: '$Ev'}, 'agent:main:matrix:channel:!Room:x:thread:$Ev'],
+		[
+			{channels: {matrix: {dm: {sessionScope: 'per-room'}}}},
+			'matrix',
+			'direct:@a:x',
+			{parentPeer: {kind: 'channel', id: '!R:x'}},
+			'agent:main:matrix:channel:!R:x',
+		],
+		[
+			{channels: {feishu: {groupSessionScope: 'group_topic_sender'}}},
+			'feishu',
+			'group:oc',
+			{threadId: 't'},
+			'agent:main:feishu:group:oc:topic:t:sender:<sender>',
+		],
 		[{}, 'msteams', 'group:19', {threadId: '4'}, 'agent:main:msteams:group:19'],
 	])('%j: %s %s %j lands in %s', (config, channel, peer, extra, key) => {
 		const [, kind, id] = /^(\w+):(.+)$/.exec(peer);

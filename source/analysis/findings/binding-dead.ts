@@ -35,7 +35,13 @@ function accountFlaw(rule: BindingRule, chats: readonly Conversation[], accounts
 		{path: pathOf(rule, 'match', 'accountId'), value: ids.length === 1 ? ids[0] : '*'},
 	];
 	const accountsWith = (id: string) =>
-		unique(chats.filter(({message}) => message.peer.id === id).map(({message}) => accountSlug(message.accountId)));
+		unique(
+			chats
+				.filter(({message}) =>
+					[message.peer.id, message.parentPeer?.id, message.peer.id.split(':topic:')[0]].includes(id),
+				)
+				.map(({message}) => accountSlug(message.accountId)),
+		);
 	const peerAccounts = rule.peer ? accountsWith(rule.peer.id) : [];
 	if (!written) {
 		const others = rule.peer && rule.peer.id !== '*' ? peerAccounts : accounts;

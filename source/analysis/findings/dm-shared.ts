@@ -2,7 +2,7 @@ import type {Edit} from '../../config/edits.js';
 import {cite} from '../../config/load.js';
 import {accountsOf, configuredChannels} from '../../model/routing/accounts.js';
 import {routeMessage} from '../../model/routing/channels.js';
-import {linkFinder, personOf} from '../../model/routing/identity.js';
+import {personOf} from '../../model/routing/identity.js';
 import {rosterOf} from '../../model/routing/roster.js';
 import type {Session} from '../../model/session.js';
 import {collect, type Task} from '../../model/task.js';
@@ -10,7 +10,7 @@ import {asList, asRecord, count, groupBy, unique} from '../../model/values.js';
 import {routingId} from '../../model/visits.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {nameOf} from '../conversations.js';
-import {routerOf} from '../lookup.js';
+import {linksOf, routerOf} from '../lookup.js';
 import {visitsOf, type NamedVisit} from '../senders.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
 import {asFragment, commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
@@ -98,8 +98,8 @@ function admitted({config}: Snapshot) {
 			);
 			const isOpen = allowed.includes('*') || (policy === 'open' && allowed.length === 0);
 			return (isOpen ? ['anyone', 'anyone else'] : allowed).flatMap(id => {
-				const {sessionKey: key} = routeMessage(router, {channel, accountId, peer: {kind: 'direct', id}});
-				return key ? {key, channel, accountId, isOpen, person: personOf(router.findLink, channel, id)} : [];
+				const {sessionKey: key, missing} = routeMessage(router, {channel, accountId, peer: {kind: 'direct', id}});
+				return key && !missing ? {key, channel, accountId, isOpen, person: personOf(router.findLink, channel, id)} : [];
 			});
 		}),
 	);
@@ -163,7 +163,7 @@ function reachAcross({config}: Snapshot, peerSessions: number): Diagnosis[] {
 }
 
 export function* dmShared({snapshot}: Facts): Task<Diagnosis[]> {
-	const findLink = linkFinder(snapshot.config.settings?.session?.identityLinks);
+	const findLink = linksOf(snapshot.config);
 	let peerSessions = 0;
 	const shared = yield* collect(snapshot.sessions, session => {
 		const direct = visitsOf(snapshot, session).filter(visit => visit.peer.kind === 'direct');

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {editsBetween, type Edit} from '../../config/edits.js';
 import {reviseConfig, type Config} from '../../config/load.js';
 import {commandLine} from '../../model/quoting.js';
@@ -80,7 +81,16 @@ export function commandFor(
 	program: 'clawloupe' | 'openclaw',
 	...words: string[]
 ): string | undefined {
-	if (location.isDefault) return commandLine([program, ...words]);
-	if (program === 'clawloupe') return commandLine([program, '--state-dir', location.stateDir, ...words]);
-	return commandLine(['env', `OPENCLAW_STATE_DIR=${location.stateDir}`, program, ...words]);
+	if (!location.given) return commandLine([program, ...words]);
+	const {stateDir, configPath} = location;
+	const hasOwnConfig = configPath !== path.join(stateDir, 'openclaw.json');
+	if (program === 'clawloupe')
+		return commandLine([program, '--state-dir', stateDir, ...(hasOwnConfig ? ['--config', configPath] : []), ...words]);
+	return commandLine([
+		'env',
+		`OPENCLAW_STATE_DIR=${stateDir}`,
+		`OPENCLAW_CONFIG_PATH=${configPath}`,
+		program,
+		...words,
+	]);
 }

@@ -36,8 +36,8 @@ export function identityLinkIneffective({config, router}: Predictions): Diagnosi
 		.filter(({routes}) => routes.some(route => route.scope.value.endsWith('channel-peer')));
 	const overridden = split.some(({routes}) => routes.some(route => route.scope.source?.[0] === 'bindings'));
 
-	const firstNames = new Map(items.toReversed().map(item => [fold(item.text), item.name]));
-	const repeated = items.filter(item => firstNames.get(fold(item.text)) !== item.name);
+	const winnerOf = ({channel = '', id}: Item) => router.findLink(channel, id)?.name;
+	const repeated = items.filter(item => fold(winnerOf(item) ?? item.name) !== fold(item.name));
 	const unset = config.unsetVariables.filter(({path}) => path[0] === 'session' && path[1] === 'identityLinks');
 	const underMain =
 		dmScopeOf(config) === 'main' && !router.bindings.some(rule => (rule.binding.session?.dmScope ?? 'main') !== 'main');
@@ -69,10 +69,7 @@ export function identityLinkIneffective({config, router}: Predictions): Diagnosi
 			cause: 'two-names',
 			severity: 'warning',
 			title: `${count(repeated.length, 'id')} listed under two names`,
-			evidence: listed(
-				repeated,
-				item => `${at(item)} lists ${item.text}, but "${firstNames.get(fold(item.text)) ?? ''}" gets it first`,
-			),
+			evidence: listed(repeated, item => `${at(item)} lists ${item.text}, but "${winnerOf(item) ?? ''}" gets it first`),
 			fix: {edits: without(repeated), summary: 'Keep each id under one name. This keeps the one that wins today.'},
 		})),
 		...ifAny(unset, () => ({

@@ -29,8 +29,11 @@ export function* routeDrift({snapshot, now, config, router, baseline}: Predictio
 		}
 	});
 
+	// The flag deletes every peer row, also one that a binding still routes to.
+	const noPeerRowInUse =
+		dmScopeOf(config) === 'main' && !baseline.placements.some(({current}) => current.key?.includes(':direct:'));
 	const describe = (group: readonly Astray[], {conversation, stay: {session}}: Astray, advice: string) => {
-		const canRetire = dmScopeOf(config) === 'main' && session.key.includes(':direct:');
+		const canRetire = noPeerRowInUse && session.key.includes(':direct:');
 		const words = canRetire ? ['cleanup', '--fix-dm-scope'] : ['archive', '--', session.key];
 		return {
 			basis: 'observed' as const,

@@ -12,10 +12,14 @@ export type Quirk =
 	| 'telegram-named-account'
 	| 'whatsapp-named-account'
 	| 'discord-thread'
-	| 'feishu-topic'
+	| 'feishu-scope'
+	| 'matrix-room'
 	| 'thread-ignored';
 
-export type ChannelRoute = Route & {readonly quirks: readonly Quirk[]};
+/** A part of the key that the message did not give. It stands in the key as `<room>` or `<sender>`. */
+export type Missing = 'room' | 'sender';
+
+export type ChannelRoute = Route & {readonly quirks: readonly Quirk[]; readonly missing?: Missing};
 type Plugin = (router: Router, message: Message) => ChannelRoute;
 
 const having = (route: Route, ...quirks: Array<Quirk | false>): ChannelRoute => ({
@@ -98,10 +102,28 @@ const plugins: Record<string, Plugin> = {
 	msteams: (router, message) => suffixOnlyIf(router, message, message.peer.kind === 'channel'),
 	feishu(router, message) {
 		const {peer, threadId} = message;
-		const byTopic = asText(channelBlock(router.settings, 'feishu').groupSessionScope)?.startsWith('group_topic');
-		if (!threadId || !byTopic || peer.kind === 'direct') return suffixOnlyIf(router, message, false);
-		const inTopic = threadAsPeer(message, {...peer, id: `${peer.id}:topic:${threadId}`});
-		return having(routeCore(router, inTopic), 'feishu-topic');
+		const scope = asText(channelBlock(router.settings, 'feishu').groupSessionScope) ?? '';
+		const topic = threadId && scope.includes('topic') ? `:topic:${threadId}` : '';
+		const sender = scope.endsWith('sender') && !peer.id.includes(':sender:') ? ':sender:<sender>' : '';
+		if (peer.kind === 'direct' || !(topic || sender)) return suffixOnlyIf(router, message, false);
+		const route = routeCore(router, threadAsPeer(message, {...peer, id: peer.id + topic + sender}));
+		return {...having(route, 'feishu-scope'), missing: sender ? 'sender' : undefined};
+	},
+	matrix(router, message) {
+		const choice = chooseAgent(router, message);
+		const account = accountsOf(router.settings, 'matrix').get(choice.message.accountId);
+		if (message.peer.kind !== 'direct' || asRecord(account?.dm).sessionScope !== 'per-room')
+			return having(buildRoute(router, choice));
+		const room = {kind: 'channel', id: message.parentPeer?.id ?? '<room>'} as const;
+		const route = buildRoute(
+			router,
+			{...choice, message: {...choice.message, peer: room}},
+			{setting: 'groupScope', value: 'per-group'},
+		);
+		return {
+			...having({...route, message: choice.message}, 'matrix-room'),
+			missing: message.parentPeer ? undefined : 'room',
+		};
 	},
 };
 

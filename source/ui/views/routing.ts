@@ -1,5 +1,5 @@
 import {nameOf} from '../../analysis/conversations.js';
-import {dmScopeOf, withScope, type Move} from '../../analysis/simulation.js';
+import {dmScopeOf, proposalFragment, withScope, type Move} from '../../analysis/simulation.js';
 import {dmScopes, type DmScope} from '../../model/settings.js';
 import {dim} from '../../text/line.js';
 import {
@@ -8,7 +8,6 @@ import {
 	fragmentBlocks,
 	landingLine,
 	moveColumns,
-	proposalFragment,
 	scopeFigures,
 } from '../../text/simulation.js';
 import type {Column} from '../../text/table.js';

@@ -20,14 +20,26 @@ class Window {
 	/** Oldest first. */
 	rows: readonly Row[] = [];
 	hasEarlier = true;
+	#failure?: Error;
 	readonly #repeats = new Map<string, number>();
 
 	constructor(private readonly entries: Iterator<TimelineEntry, undefined>) {}
 
+	/** A generator that has thrown reports only that it is done, which would read as an empty timeline. */
+	#next(): TimelineEntry | undefined {
+		if (this.#failure) throw this.#failure;
+		try {
+			return this.entries.next().value;
+		} catch (error) {
+			if (error instanceof Error) this.#failure = error;
+			throw error;
+		}
+	}
+
 	extend(): void {
 		const page: Row[] = [];
 		while (this.hasEarlier && page.length < entriesPerPage) {
-			const entry = this.entries.next().value;
+			const entry = this.#next();
 			this.hasEarlier = entry !== undefined;
 			if (!entry) break;
 			// The id has to survive new entries at the end, so it cannot be a position.

@@ -1,0 +1,44 @@
+import {readFileSync} from 'node:fs';
+import {codeOf} from '../model/failure.js';
+import {asText} from '../model/values.js';
+import {quietly, statOf} from './files.js';
+
+// Only Linux shows any of this, and only for processes that are open to this user. Elsewhere the answer is unset.
+const readProc = (name: string) => quietly(() => readFileSync(`/proc/${name}`, 'utf8'));
+
+/** The start time tells a process from a later one with its pid. */
+export function isAlive(pid: number, startTime: number | undefined): boolean {
+	if (pid <= 0) return false;
+	try {
+		process.kill(pid, 0);
+	} catch (error) {
+		if (codeOf(error) !== 'EPERM') return false;
+	}
+	const fields = readProc(`${pid}/stat`)
+		?.replace(/^.*\) /s, '')
+		.split(' ');
+	return !fields || (fields[0] !== 'Z' && (startTime === undefined || Number(fields[19]) === startTime));
+}
+
+export function variableOf(pid: number, name: string): string | undefined {
+	const variable = readProc(`${pid}/environ`)
+		?.split('\0')
+		.find(item => item.startsWith(`${name}=`));
+	return asText(variable?.slice(name.length + 1));
+}
+
+/** Whether the folder that a process knows by one path is the one we know by another, as a container's mount is. */
+export function seesSameFolder(pid: number, theirs: string, ours: string): boolean | undefined {
+	return quietly(() => {
+		const [a, b] = [statOf(`/proc/${pid}/root${theirs}`), statOf(ours)];
+		return statOf(`/proc/${pid}/root`) && a?.dev === b?.dev && a?.ino === b?.ino;
+	});
+}
+
+/** Whether another process has the database open, in any container. SQLite holds a lock for as long as it does. */
+export function isOpenElsewhere(file: string): boolean | undefined {
+	const inode = quietly(() => statOf(file)?.ino);
+	return readProc('locks')
+		?.split('\n')
+		.some(line => line.includes(`:${inode ?? ''} `) && !line.includes(` ${process.pid} `));
+}
