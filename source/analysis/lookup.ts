@@ -35,10 +35,9 @@ export function findSession(snapshot: Snapshot, key: string, agentId?: string): 
 }
 
 /** True only if the key's store was read in full and lacks it. An unread store proves nothing. */
-export function isAbsent(snapshot: Snapshot, key: string): boolean {
-	const agentId = parseAgentKey(key)?.agentId;
+export function isAbsent(snapshot: Snapshot, key: string, agentId = parseAgentKey(key)?.agentId): boolean {
 	if (!snapshot.complete || (snapshot.agentId && snapshot.agentId !== agentId)) return false;
-	return !storeOf(snapshot, agentId)?.problems.length && !findSession(snapshot, key);
+	return !storeOf(snapshot, agentId)?.problems.length && !findSession(snapshot, key, agentId);
 }
 
 /** The row for a key that the operator typed. */

@@ -10,13 +10,15 @@ import {peerKinds} from '../model/settings.js';
 import {fold} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {freshnessOf} from './freshness.js';
-import {findSession, routerOf} from './lookup.js';
+import {findSession, isAbsent, routerOf} from './lookup.js';
 import {sendersOf, type SenderReport} from './senders.js';
 
 export type Destination = {
 	readonly agentId: string;
 	readonly key: string;
 	readonly session?: Session;
+	/** Unset while the agent's store is unread. */
+	readonly exists?: boolean;
 	readonly senders: readonly SenderReport[];
 	readonly policy: ResetPolicy;
 	readonly freshness?: ResetVerdict;
@@ -55,6 +57,7 @@ function destinationOf(
 		agentId,
 		key,
 		session,
+		exists: session || isAbsent(snapshot, key, agentId) ? session !== undefined : undefined,
 		senders: session ? sendersOf(snapshot, session) : [],
 		policy: resetPolicy(settings.session ?? {}, subject, rules),
 		freshness: session && freshnessOf(snapshot, session, now, subject),
@@ -74,12 +77,18 @@ export function traceMessage(snapshot: Snapshot, message: Message, now: number):
 }
 
 /** A job or hook runs as the agent it names, else as the default one. */
-export function traceAutomation(snapshot: Snapshot, kind: 'cron' | 'hook', id: string, now: number): Trace {
+export function traceAutomation(
+	snapshot: Snapshot,
+	kind: 'cron' | 'hook',
+	id: string,
+	now: number,
+	named = snapshot.agentId,
+): Trace {
 	const {config} = snapshot;
 	const {owner} = routerOf(config);
-	const agentId = snapshot.agentId ?? owner.agentId;
+	const agentId = named ?? owner.agentId;
 	const destination = agentId
 		? destinationOf(snapshot, agentId, automationKey(kind, agentId, id), {type: 'direct'}, now)
 		: undefined;
-	return {config, owner, automation: {kind, agentGiven: snapshot.agentId !== undefined}, destination};
+	return {config, owner, automation: {kind, agentGiven: named !== undefined}, destination};
 }

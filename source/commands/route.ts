@@ -42,7 +42,7 @@ export const runRoute: Command = invocation => {
 				sessionKey: destination?.key,
 				matchedBy: destination && (route?.matchedBy ?? automation?.kind),
 				steps: traceSteps(trace).map(({step, outcome, reason, source}) => withNulls({step, outcome, reason, source})),
-				exists: destination?.session !== undefined,
+				exists: destination ? destination.exists : false,
 				writers: destination?.senders.map(({channel, id, inContext}) => withNulls({channel, id, inContext})),
 				reset: destination && {
 					...resetFields(destination.freshness),

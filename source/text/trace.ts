@@ -12,7 +12,7 @@ import {senderBlocks} from './session.js';
 import {relative} from './time.js';
 
 export type TraceStep = {
-	readonly step: 'binding' | 'agent' | 'scope' | 'link' | 'channel' | 'key';
+	readonly step: 'binding' | 'agent' | 'scope' | 'link' | 'channel';
 	readonly outcome?: Consideration['outcome'];
 	readonly reason: string;
 	/** The config path, with its line. */
@@ -107,7 +107,7 @@ function routeSteps({config, owner}: Trace, route: ChannelRoute): TraceStep[] {
 		...(route.sessionKey === 'global'
 			? [
 					{
-						step: 'key',
+						step: 'scope',
 						reason: 'the main key is stored as "global"',
 						source: cite(config, ['session', 'scope']),
 					} as const,
@@ -121,13 +121,13 @@ export function traceSteps(trace: Trace): TraceStep[] {
 	const {route, automation, destination, owner, config} = trace;
 	if (route) return routeSteps(trace, route);
 	const why = automation?.agentGiven
-		? 'chosen with --agent'
-		: `unless it names an agent itself; ${owners[owner.because]}`;
+		? `the ${automation.kind === 'cron' ? 'job' : 'hook'} names it`
+		: `no agent is named, and ${owners[owner.because]}`;
 	const hookNote = config.rules.store === 'sqlite' ? 'cron:<uuid>' : 'hook:<uuid>';
 	return [
 		{step: 'agent', reason: `${destination?.agentId ?? 'nobody'}: ${why}`},
 		{
-			step: 'key',
+			step: 'scope',
 			reason:
 				automation?.kind === 'cron'
 					? 'bindings and scopes play no part; each isolated run starts anew, under …:run:<id>'
@@ -148,16 +148,14 @@ function stepBlock({step, outcome, reason, source}: TraceStep): Block {
 }
 
 function destinationBlocks(
-	{session, senders, policy, freshness}: Destination,
+	{session, exists, senders, policy, freshness}: Destination,
 	{config, watcher}: Trace,
 	clock: Clock,
 ): Block[] {
 	const written = session?.updatedAt === undefined ? '' : `, last written ${relative(session.updatedAt, clock)}`;
+	const absence = exists === false ? 'does not exist yet, so it starts empty' : 'unknown: its store has not been read';
 	return [
-		field(
-			'Session',
-			session ? `exists${session.archivedAt ? ', archived' : ''}${written}` : 'does not exist yet, so it starts empty',
-		),
+		field('Session', session ? `exists${session.archivedAt ? ', archived' : ''}${written}` : absence),
 		...(session ? senderBlocks('Writers', session, senders, clock) : []),
 		...resetBlocks(policy, freshness, config, clock),
 		...(watcher ? [field('Watcher', `${watcher} watches it from the first human message`)] : []),

@@ -31,6 +31,7 @@ export const messageFields = [
 	'roles',
 	'cron',
 	'hook',
+	'agent',
 ] as const;
 export const whatIfFields = ['pruneAfter', 'maxEntries', 'preserveRecent', 'date', 'activeKey'] as const;
 

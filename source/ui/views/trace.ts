@@ -2,7 +2,7 @@ import {messageFrom} from '../../analysis/conversations.js';
 import {visitsOf} from '../../analysis/senders.js';
 import {requireAccepted} from '../../analysis/simulation.js';
 import {parsePeer, traceAutomation, traceMessage, type Trace} from '../../analysis/trace.js';
-import {splitThread, restOf} from '../../model/keys.js';
+import {agentSlug, splitThread, restOf} from '../../model/keys.js';
 import type {Message, Peer} from '../../model/routing/message.js';
 import type {Session} from '../../model/session.js';
 import {traceBlocks} from '../../text/trace.js';
@@ -24,6 +24,7 @@ const hints: Record<(typeof messageFields)[number], [label: string, hint: string
 	roles: ['Roles', 'none'],
 	cron: ['or Cron', 'a job id'],
 	hook: ['or Hook', 'a hook key'],
+	agent: ['run by', 'the default agent'],
 };
 
 const form = formList(
@@ -60,7 +61,7 @@ export const formFor = ({
 export function formForSession({snapshot}: Scene, session: Session | undefined): Fields | undefined {
 	if (!session) return undefined;
 	const [, kind, id] = /^(cron|hook):(.+?)(:run:.*)?$/s.exec(restOf(session.key)) ?? [];
-	if (kind) return {...emptyForm, [kind]: id};
+	if (kind) return {...emptyForm, [kind]: id, agent: session.agentId};
 	const [latest] = visitsOf(snapshot, session).toSorted((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
 	const threadId = splitThread(session.key).threadId?.replace(`${latest?.peer.id ?? ''}:`, '');
 	return latest && formFor({...messageFrom(latest), threadId: latest.channel === 'whatsapp' ? undefined : threadId});
@@ -87,8 +88,9 @@ function traceOf(scene: Scene): Trace | undefined {
 	const snapshot = {...scene.snapshot, config: scene.derived.proposal(scene)};
 	if (snapshot.config !== snapshot.savedConfig) requireAccepted(snapshot.savedConfig, snapshot.config);
 	const {channel, peer, parentPeer, cron, hook} = fields;
-	if (cron?.trim()) return traceAutomation(snapshot, 'cron', cron, now);
-	if (hook?.trim()) return traceAutomation(snapshot, 'hook', hook, now);
+	const agentId = fields.agent?.trim() ? agentSlug(fields.agent) : undefined;
+	if (cron?.trim()) return traceAutomation(snapshot, 'cron', cron, now, agentId);
+	if (hook?.trim()) return traceAutomation(snapshot, 'hook', hook, now, agentId);
 	if (!channel?.trim() || !peer?.trim()) return undefined;
 	const message = {
 		channel,
