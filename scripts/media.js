@@ -31,7 +31,7 @@ for (const [name, picture] of Object.entries({sessions, trace, findings, cleanup
 
 const tour = await play({columns: 120, rows: 32}, [
 	[['jj'], 'people share'],
-	[['d'], 'people in agent:main:main'],
+	[['d'], 'people would share agent:main:main'],
 	[['d'], /Under per-peer[^]*Separated/],
 	[['A'], /dmScope per-peer[^]*per-peer \(today\)[^]*Moves +nothing/],
 	[['1', 'g', 'S', 'ctrl+u', 'telegram direct:510000102 hello\r'], /agent:main:direct:510000102 .*running/],

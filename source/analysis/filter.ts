@@ -24,7 +24,9 @@ const searchTexts = new WeakMap<Session, string>();
 export function searchTextOf(session: Session): string {
 	let text = searchTexts.get(session);
 	if (text === undefined) {
-		text = [session.key, session.label, session.delivery?.from, session.sessionId].join(' ').toLowerCase();
+		text = [session.key, session.label, session.delivery?.from, session.sessionId, session.fromHook ? 'hook' : '']
+			.join(' ')
+			.toLowerCase();
 		searchTexts.set(session, text);
 	}
 	return text;

@@ -35,7 +35,9 @@ export const runCheck: Command = ({snapshot, clock}) => {
 			{
 				prose: [
 					...gaps,
-					findings.length > 0 ? [`${count(findings.length, 'finding')}: ${tally.join(', ')}.`] : [good('No findings.')],
+					findings.length > 0
+						? [`${count(findings.length, 'finding')}: ${tally.join(', ')}.`]
+						: [snapshot.problems.length > 0 ? warn('No findings in what could be read.') : good('No findings.')],
 				],
 			},
 		],

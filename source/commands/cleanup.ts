@@ -1,6 +1,8 @@
 import {reasonOf} from '../analysis/cleanup-reasons.js';
 import {planStores, type CleanupPlan, type StorePlan} from '../analysis/cleanup.js';
+import {isAbsent} from '../analysis/lookup.js';
 import {usageError} from '../model/failure.js';
+import {normalizeKey} from '../model/keys.js';
 import {finish} from '../model/task.js';
 import {limitsLine, planColumns, rowsByAction, storeBlocks, totalsLine, unknowable} from '../text/cleanup.js';
 import {field} from '../text/flow.js';
@@ -8,6 +10,7 @@ import {printedTable} from '../text/table.js';
 import {act} from './act.js';
 import type {Command} from './command.js';
 import {withNulls} from './fields.js';
+import {printNote} from './output.js';
 
 function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, plan: CleanupPlan) {
 	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk} = disk;
@@ -44,6 +47,8 @@ const planFields = (plan: CleanupPlan) => ({
 export const runCleanup: Command = async invocation => {
 	const {snapshot, clock, flags} = invocation;
 	const options = {fixDmScope: flags.fixDmScope, fixMissing: flags.fixMissing, activeKey: flags.activeKey};
+	if (flags.activeKey && isAbsent(snapshot, normalizeKey(flags.activeKey)))
+		printNote(`there is no session "${flags.activeKey}", so --active-key protects no stored row.`);
 	if (flags.enforce) return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan) : {}));
 	if (flags.yes) throw usageError('--yes goes with --enforce. Without it, cleanup only shows the plan.');
 

@@ -4,7 +4,7 @@ import {describeIssue, loadedSessionBlock} from '../config/load.js';
 import {reportedPath} from '../config/validate.js';
 import {toJson} from '../model/quoting.js';
 import {bullet, paragraphs} from '../text/flow.js';
-import {accent, bad, dim, good} from '../text/line.js';
+import {accent, bad, dim, good, warn} from '../text/line.js';
 import {zoneName} from '../text/time.js';
 import type {Command} from './command.js';
 
@@ -34,7 +34,12 @@ export const runConfig: Command = ({snapshot: {config, location, release, zone}}
 		text: () => [
 			{
 				prose: [
-					[`${file} is `, valid ? good('valid') : bad('invalid'), ` for OpenClaw ${release.version}.`],
+					[
+						`${file}${config.edits.length > 0 ? ', with --set,' : ''} is `,
+						valid ? good('valid') : bad('invalid'),
+						` for OpenClaw ${release.version}.`,
+					],
+					...(release.note ? [[warn(release.note)]] : []),
 					...config.issues.map(issue => bullet(describeIssue(config, issue))),
 					...warnings.map(({path, message}) => bullet(`${path}: ${message}`)),
 					[dim(`Daily resets are judged in the time zone ${zoneName(zone)}.`)],

@@ -1,4 +1,4 @@
-import {resolveSession} from '../analysis/lookup.js';
+import {isAbsent, resolveSession} from '../analysis/lookup.js';
 import {mergeStream, type StreamEvent} from '../analysis/stream.js';
 import type {Clock} from '../model/reset.js';
 import {LiveState} from '../store/live.js';
@@ -49,7 +49,10 @@ async function follow({setup, snapshot: start}: Invocation, key: string | undefi
 function list(snapshot: Snapshot, clock: Clock, key: string | undefined, limit: number): Answer {
 	const events = mergeStream(logOf(snapshot)?.before(everything, limit, {key, agentId: snapshot.agentId}) ?? [], []);
 	const emptiness =
-		whyNoLog(snapshot) ?? 'No events. Channel messages, resets and pins are not logged; --follow observes them.';
+		whyNoLog(snapshot) ??
+		(key && isAbsent(snapshot, key)
+			? `No events, and there is no session "${key}".`
+			: 'No events. Channel messages, resets and pins are not logged; --follow observes them.');
 	return {
 		json: () => ({events}),
 		text: () => [{lines: events.length > 0 ? printedTable(eventColumns(clock), events) : [[dim(emptiness)]]}],

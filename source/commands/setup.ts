@@ -10,6 +10,7 @@ import {agentSlug} from '../model/keys.js';
 import {parseMoment} from '../model/moment.js';
 import {isVersion} from '../model/releases.js';
 import {second} from '../model/units.js';
+import {namesIn, quietly} from '../store/files.js';
 import type {ReaderOptions} from '../store/reader.js';
 import {checkedZone} from '../store/time-zone.js';
 import {spelling, wholeNumber, type Flags} from './flags.js';
@@ -29,7 +30,15 @@ export type Setup = {
 	readonly isFallback: boolean;
 };
 
-function requireLocation({stateDir, configPath}: Location, flags: Flags): void {
+/** An empty folder passes, since a gateway may be about to start in it. */
+function holdsSomethingElse({stateDir, configPath, isDefault}: Location): boolean {
+	const marks = [configPath, 'agents', 'sessions', 'state/openclaw.sqlite'];
+	if (isDefault || marks.some(mark => existsSync(path.resolve(stateDir, mark)))) return false;
+	return quietly(() => namesIn(stateDir))?.some(name => !name.startsWith('.')) ?? false;
+}
+
+function requireLocation(location: Location, flags: Flags): void {
+	const {stateDir, configPath} = location;
 	if (flags.config && !existsSync(configPath))
 		throw new Failure('no-config', `There is no config file at ${configPath}. Check --config.`);
 	// A config alone can answer routing questions, unless a directory was asked for too.
@@ -43,6 +52,12 @@ function requireLocation({stateDir, configPath}: Location, flags: Flags): void {
 		throw new Failure(
 			'no-state-dir',
 			`${stateDir} is a file. --state-dir takes the folder that holds openclaw.json and agents/.`,
+		);
+	}
+	if (holdsSomethingElse(location)) {
+		throw new Failure(
+			'no-state-dir',
+			`${stateDir} is not an OpenClaw state directory. --state-dir takes the folder that holds openclaw.json and agents/.`,
 		);
 	}
 }

@@ -2,7 +2,7 @@ import {requireSession} from '../analysis/lookup.js';
 import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
 import {dim} from '../text/line.js';
 import {printedTable} from '../text/table.js';
-import {timelineColumns} from '../text/timeline.js';
+import {timelineColumns, whyNoEntries} from '../text/timeline.js';
 import type {Command} from './command.js';
 import {withNulls} from './fields.js';
 import {wholeNumber} from './flags.js';
@@ -32,7 +32,7 @@ export const runTimeline: Command = ({snapshot, clock, flags, input: [typed = ''
 				lines:
 					entries.length > 0
 						? printedTable(timelineColumns(clock, showsText), entries)
-						: [[dim('This session has no transcript and no signals.')]],
+						: [[dim(whyNoEntries(snapshot, agentId))]],
 			},
 		],
 	};

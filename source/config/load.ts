@@ -88,17 +88,21 @@ export function loadedSessionBlock({loaded}: Config): Json {
 	return session.mainKey === undefined ? session : {...session, mainKey: 'main'};
 }
 
-/** A config path with the line that holds it, such as `session.reset (openclaw.json:12)`. */
-export function cite(config: Config, place: ConfigPath): string {
+function originOf(config: Config, place: ConfigPath): string | undefined {
 	const overlaps = ({path: edited}: Edit) =>
 		edited.every((key, index) => index >= place.length || place[index] === key);
-	const line = config.edits.some(overlaps) ? 'what-if' : config.source.lineOf(place);
+	return config.edits.some(overlaps) ? 'what-if' : config.source.lineOf(place);
+}
+
+/** A config path with the line that holds it, such as `session.reset (openclaw.json:12)`. */
+export function cite(config: Config, place: ConfigPath): string {
+	const line = originOf(config, place);
 	return line ? `${dotted(place)} (${line})` : dotted(place);
 }
 
 export function describeIssue(config: Config, {path: place, message, unknownKey}: Issue): string {
 	if (config.source.error) return message;
-	const line = unknownKey === undefined ? undefined : config.source.lineOf([...place, unknownKey]);
+	const line = unknownKey === undefined ? undefined : originOf(config, [...place, unknownKey]);
 	if (line) return `${dotted(place) || 'the config'} ${message} (${line})`;
 	return `${cite(config, place) || 'the config'} ${message}`;
 }
@@ -107,8 +111,9 @@ export function describeIssue(config: Config, {path: place, message, unknownKey}
 export function requireSettings(config: Config): Settings {
 	if (config.settings) return config.settings;
 	const causes = config.issues.slice(0, 3).map(issue => describeIssue(config, issue));
+	const withWhatIfs = config.edits.length > 0 ? ' with the same --set' : '';
 	throw new Failure(
 		'config-invalid',
-		`The config cannot be loaded: ${causes.join('; ')}. Run "clawloupe config" for the corrected form.`,
+		`The config cannot be loaded: ${causes.join('; ')}. Run "clawloupe config"${withWhatIfs} for the corrected form.`,
 	);
 }

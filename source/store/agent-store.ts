@@ -5,7 +5,7 @@ import type {AuditTrail} from './audit.js';
 import type {Backend, StoreQueries} from './backend.js';
 import {ReadOnlyDatabase} from './database.js';
 import type {StorePlace} from './discover.js';
-import {fingerprintOf, statOf} from './files.js';
+import {fingerprintOf, refuseBrokenLink, statOf} from './files.js';
 import {JsonStore} from './json-store.js';
 import {storeProblem, type Problem} from './problems.js';
 import {SessionTable} from './session-table.js';
@@ -124,6 +124,7 @@ export class AgentStore implements Store {
 		const {lockWait, audit, prefersJson, admit} = this.options;
 		if (this.#backend?.format === 'sqlite') return admit(sqlitePath);
 		const [hasJson, hasDatabase] = [jsonPath, sqlitePath].map(file => statOf(file) !== undefined);
+		if (!hasJson && !hasDatabase) for (const file of [sqlitePath, jsonPath]) refuseBrokenLink(file);
 		admit(hasJson && !hasDatabase ? jsonPath : sqlitePath);
 
 		const databaseFiles = fingerprintOf(sqlitePath) + fingerprintOf(`${sqlitePath}-wal`);

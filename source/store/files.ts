@@ -1,4 +1,4 @@
-import {readdirSync, realpathSync, statSync, type Stats} from 'node:fs';
+import {lstatSync, readdirSync, realpathSync, statSync, type Stats} from 'node:fs';
 import path from 'node:path';
 import {codeOf} from '../model/failure.js';
 
@@ -36,6 +36,14 @@ export function realPath(file: string): string {
 		const parent = path.dirname(file);
 		return parent === file ? file : path.join(realPath(parent), path.basename(file));
 	}
+}
+
+/** Throws if the file is missing because a link on its path leads nowhere, as when a volume is not mounted. */
+export function refuseBrokenLink(file: string): void {
+	if (statOf(file)) return;
+	if (ifPresent(() => lstatSync(file, {throwIfNoEntry: false}))?.isSymbolicLink())
+		throw new Error(`${file} is a link to something that is not there. Mount or restore its target.`);
+	refuseBrokenLink(path.dirname(file));
 }
 
 /** For what comes and goes, or is closed to this user: either way there is nothing to learn from it. */

@@ -85,7 +85,10 @@ export class SharedStore {
 			'expires_at AS expiresAt, payload_json AS payload',
 			`WHERE scope = 'gateway-owner'`,
 		);
-		const log = database.hasTable('session_state_events') ? this.#log : undefined;
+		// With only part of the log's tables the read fails with its cause, instead of looking empty.
+		const log = ['session_state_events', 'session_state_heads'].some(table => database.hasTable(table))
+			? this.#log
+			: undefined;
 		return {
 			startedBy: versionIn('startup-migrations'),
 			createdBy: versionIn('primary'),
@@ -104,7 +107,7 @@ export class SharedStore {
 		// An upgraded database gains this column only when the gateway first writes a cursor.
 		const storePath = columns.includes('watcher_store_path') ? 'watcher_store_path' : 'NULL';
 		const stamp = this.#database.value(`SELECT concat_ws(' ', count(*), sum(rowid), sum(last_seen_sequence),
-			sum(notified_sequence), sum(material_sequence), sum(updated_at), sum(length(provenance)), sum(length(${storePath})))
+			sum(notified_sequence), sum(material_sequence), sum(updated_at % 1000000007), sum(length(provenance)), sum(length(${storePath})))
 			FROM session_watch_cursors`);
 		if (stamp === this.#cursorStamp) return this.facts.cursors;
 		const rows = this.#database.tuples<[string, string, number, number, number, string, number, string | null]>(

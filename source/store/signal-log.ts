@@ -1,5 +1,4 @@
 import type {Head, SignalEvent} from '../model/signals/events.js';
-import {parseRecord} from '../model/values.js';
 import type {ReadOnlyDatabase} from './database.js';
 
 export type EventFilter = {
@@ -12,9 +11,10 @@ export type EventFilter = {
 	readonly upTo?: number;
 };
 
+/** A payload that is broken, or nested deeper than SQLite accepts, stays the text that it is. */
 const selectEvents = `SELECT sequence, session_key AS sessionKey, agent_id AS agentId, kind, actor_type AS actorType,
-	actor_id AS actorId, run_id AS runId, occurred_at AS occurredAt, summary, payload_json AS payload
-	FROM session_state_events`;
+	actor_id AS actorId, run_id AS runId, occurred_at AS occurredAt, summary, payload_json AS payload,
+	json_valid(payload_json) AS isJson FROM session_state_events`;
 
 const selectHeads = `SELECT session_key AS sessionKey, agent_id AS agentId, last_sequence AS lastSequence,
 	pruned_max_sequence AS prunedMaxSequence, updated_at AS updatedAt FROM session_state_heads`;
@@ -82,7 +82,7 @@ export class SignalLog {
 		const {sql, values} = conditions(filter);
 		const query = `${selectEvents} WHERE sequence ${comparison} ?${sql} ORDER BY sequence ${order} LIMIT ?`;
 		return this.database
-			.all<SignalEvent & {payload: string | null}>(query, sequence, ...values, limit)
-			.map(row => (row.payload === null ? row : {...row, payload: parseRecord(row.payload)}));
+			.all<SignalEvent & {isJson: number | null}>(query, sequence, ...values, limit)
+			.map(({isJson, ...row}) => (isJson ? {...row, payload: JSON.parse(String(row.payload)) as unknown} : row));
 	}
 }

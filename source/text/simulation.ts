@@ -62,7 +62,7 @@ export function consequenceBlocks({moves, moved, shared, separated, merged, left
 		field('Moves', moved.length === 0 ? 'nothing' : `${moved.length} of ${count(moves.length, 'conversation')}`),
 		...(shared.length === 0 ? [field('Shared', good('no session holds more than one person’s DMs'))] : []),
 		...gatheringBlocks('Shared', shared, item => [
-			warn(`${parties(item)} in ${item.key}`),
+			warn(`${parties(item)} would share ${item.key}`),
 			dim(merged.includes(item) ? '' : `: ${who(item.moves)}`),
 		]),
 		...gatheringBlocks('Separated', separated, item => [

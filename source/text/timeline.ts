@@ -1,5 +1,6 @@
 import type {TimelineEntry} from '../analysis/timeline.js';
 import type {Clock} from '../model/reset.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {kindSpan} from './events.js';
 import {thousands} from './gauge.js';
 import {accent, bad, dim, strong, warn, type Line} from './line.js';
@@ -53,3 +54,8 @@ export function timelineColumns(clock: Clock, showsText: boolean): Array<Column<
 		...(showsText ? [text] : []),
 	];
 }
+
+export const whyNoEntries = ({problems}: Snapshot, agentId: string | undefined): string =>
+	problems.some(problem => problem.code === 'store-unreadable' && (problem.agentId ?? agentId) === agentId)
+		? 'This session’s history cannot be read.'
+		: 'This session has no transcript and no signals.';

@@ -40,10 +40,10 @@ const gateways = {
 const spread = (left: Line, right: Line, width: number): Line => [...fit(left, width - lineWidth(right)), ...right];
 
 function findingsBadge(scene: Scene): Span {
-	const findings = scene.derived.checkup(scene).value?.findings;
+	const {findings, skipped = []} = scene.derived.checkup(scene).value ?? {};
 	if (!findings) return dim('checking…');
 	const [worst] = findings;
-	if (!worst) return dim('no findings');
+	if (!worst) return skipped.length + scene.snapshot.problems.length > 0 ? warn('not checked') : dim('no findings');
 	return severityStyles[worst.severity](`${needsAttention(worst) ? '▲ ' : ''}${count(findings.length, 'finding')}`);
 }
 

@@ -21,7 +21,7 @@ test.each([
 	const terminal = await openOn(shared(), {columns, rows});
 	await terminal.until('2 people share this context');
 	terminal.press('d');
-	await terminal.until(`2 people in ${main}`);
+	await terminal.until(`2 people would share ${main}`);
 	terminal.press('dd');
 	await terminal.until(/Under per-channel-peer[^]*Separated[^]*Bram[^]*empty context[^]*left behind/);
 	terminal.press('y');
@@ -42,12 +42,20 @@ test('a trace starts from the selected session and follows each key', async () =
 	await terminal.until(/Key +agent:ops:direct:427[^]*bindings.0.session.dmScope[^]*does not exist yet[^]*✓ bindings.0/);
 });
 
+test('a job is traced as the agent whose session it is', async () => {
+	const config = {agents: {entries: {main: {default: true}, ops: {}}}};
+	const terminal = await openOn(new State({config, sessions: {'agent:ops:cron:nightly': {}}}));
+	await terminal.until('cron:nightly');
+	terminal.press('w');
+	await terminal.until(/Key +agent:ops:cron:nightly[^]*the job names it[^]*Session +exists/);
+});
+
 test('a what-if that the gateway would refuse gets its corrected form', async () => {
 	const terminal = await openOn(shared());
 	terminal.press('d', 'e', 'session.reset.mode=off\r');
 	await terminal.until(/would refuse[^]*mode: "none"/);
 	terminal.press('x');
-	await terminal.until('2 people in');
+	await terminal.until('2 people would share');
 });
 
 function signalled() {

@@ -105,7 +105,7 @@ const exampleFor = ({channel, accountId, peer, guildId, teamId, roles}: BindingR
 	memberRoleIds: roles,
 });
 
-export function* bindingDead({config, router, baseline}: Predictions): Task<Diagnosis[]> {
+export function* bindingDead({snapshot, config, router, baseline}: Predictions): Task<Diagnosis[]> {
 	const written = router.bindings.filter(rule => rule.index !== undefined && rule.binding.type !== 'acp');
 	if (written.length === 0) return [];
 	const byChannel = groupBy(baseline.placements, ({conversation}) => conversation.message.channel);
@@ -172,7 +172,8 @@ export function* bindingDead({config, router, baseline}: Predictions): Task<Diag
 	}
 	return [
 		...diagnoses,
-		...ifAny(unused, first => ({
+		// An unread store may hold the conversations that they match.
+		...ifAny(snapshot.problems.length > 0 ? [] : unused, first => ({
 			cause: 'never-matched',
 			severity: 'info',
 			title: `${count(unused.length, 'binding')} matched no stored conversation`,

@@ -6,12 +6,14 @@ import {selectedSession} from '../views/sessions.js';
 import {formForSession, showTrace, startingForm} from '../views/trace.js';
 import {inView, move, send, toggle} from './handlers.js';
 
+const noSelection = 'No session is selected here.';
+
 const act =
 	(kindFor: (isPinned: boolean) => SessionAction) =>
 	({session, request, say}: Controls) => {
 		const row = session();
 		if (row) request({kind: kindFor(row.pinnedAt !== undefined), agentId: row.agentId, key: row.key});
-		else say('No session is selected here.');
+		else say(noSelection);
 	};
 
 function showView({scene, dispatch}: Controls, view: ViewId): void {
@@ -59,7 +61,7 @@ export const onSession: Binding[] = [
 		run({scene, session, dispatch, say}) {
 			const fields = formForSession(scene, session());
 			if (fields) dispatch(...showTrace(fields));
-			else say('No channel writes into this session, so there is no route to trace.');
+			else say(session() ? 'No channel writes into this session, so there is no route to trace.' : noSelection);
 		},
 	},
 	{keys: ['r'], description: 'Reset it', hint: 'reset', run: act(() => 'reset')},
@@ -81,7 +83,7 @@ export const everywhere: Binding[] = [
 	},
 	{
 		keys: ['/'],
-		description: 'Filter as you type',
+		description: 'Filter a list as you type; not a timeline',
 		hint: 'filter',
 		when: scene => scene.state.view !== 'timeline' && (scene.state.view !== 'routing' || isSimulating(scene)),
 		run({scene: {state}, dispatch}) {

@@ -115,6 +115,7 @@ export const findings: Binding[] = [
 		keys: ['Y'],
 		description: 'Copy the fix’s command',
 		hint: 'copy command',
+		when: scene => commandClip(scene) !== undefined,
 		run: ({scene, copy}) => copy(commandClip(scene)),
 	},
 ];

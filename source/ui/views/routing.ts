@@ -49,12 +49,13 @@ function fragmentClip(scene: Scene): Body['copy'] {
 
 function scopesPane(scene: Scene, size: Size): Body {
 	const {state, snapshot, derived} = scene;
-	const {value, isPending} = derived.scopes(scene);
+	const {value, isPending, failure} = derived.scopes(scene);
 	const columns: Array<Column<DmScope>> = [
 		{title: 'DMSCOPE', cell: scope => [scope, dim(scope === dmScopeOf(snapshot.savedConfig) ? ' (today)' : '')]},
 		...scopeFigures.map(column => ({
 			...column,
-			cell: (scope: DmScope, width: number) => column.cell(isPending ? undefined : value?.[scope], width),
+			cell: (scope: DmScope, width: number) =>
+				failure ? [] : column.cell(isPending ? undefined : value?.[scope], width),
 		})),
 	];
 	return {

@@ -3,7 +3,7 @@ import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../../analysi
 import {paragraphs, type Block} from '../../text/flow.js';
 import {dim} from '../../text/line.js';
 import {fullTime} from '../../text/time.js';
-import {entryLine, textIn, timelineColumns} from '../../text/timeline.js';
+import {entryLine, textIn, timelineColumns, whyNoEntries} from '../../text/timeline.js';
 import type {Action} from '../reducer.js';
 import type {Scene, View} from '../view.js';
 import {selectEvent} from '../widgets/event-list.js';
@@ -100,7 +100,7 @@ export function timelineView(scene: Scene): View {
 				const {list, hasEarlier} = listOf(scene);
 				const row = selectedRow(state, list);
 				const title = `Timeline · ${key}`;
-				if (!row) return {title, ...notice('This session has no transcript and no signals.', size)};
+				if (!row) return {title, ...notice(whyNoEntries(snapshot, agentId), size)};
 				const columns = timelineColumns(clock, state.showsText).map(column => ({
 					...column,
 					cell: ({entry}: Row, width: number) => column.cell(entry, width),
