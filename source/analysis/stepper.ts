@@ -62,7 +62,11 @@ function reachOf(event: SignalEvent, {cursor, stranded}: Watch, spawnedAt: numbe
 function recipientOf(log: SignalLog, event: SignalEvent, watch: Watch): Recipient {
 	const {cursor} = watch;
 	const {watcher} = cursor;
-	const spawns = log.before(cursor.lastSeen + 1, 20, {key: cursor.target, kinds: ['child_spawned']});
+	// No spawn seeds an ambient cursor, and looking for one would read a busy room's whole history.
+	const spawns =
+		cursor.provenance === 'ambient-group'
+			? []
+			: log.before(cursor.lastSeen + 1, 20, {key: cursor.target, kinds: ['child_spawned']});
 	const spawnedAt = spawns.find(spawn => spawn.actorId === watcher)?.sequence;
 	if (event.sequence < (spawnedAt ?? 0)) return {watcher, reach: 'not-yet-watching'};
 	const reach = reachOf(event, watch, spawnedAt);

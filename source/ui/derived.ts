@@ -8,11 +8,13 @@ import {sortSessions} from '../analysis/sort.js';
 import type {Config} from '../config/load.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
 import type {Session} from '../model/session.js';
-import type {DmScope} from '../model/settings.js';
+import {dmScopes, type DmScope} from '../model/settings.js';
 import {each, type Task} from '../model/task.js';
 import {minute} from '../model/units.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {rowsByAction} from '../text/cleanup.js';
+import type {Block} from '../text/flow.js';
+import {consequenceBlocks} from '../text/simulation.js';
 import {Background, type Host, type Result} from './background.js';
 import {memo, type Memo} from './memo.js';
 import {filterOf} from './state.js';
@@ -24,7 +26,7 @@ export type MarkedCheckup = Checkup & {
 	/** The rows of the cleanup plan, by session. */
 	readonly planned: ReadonlyMap<string, PlannedRow>;
 };
-export type Scopes = Record<DmScope, Simulation>;
+export type Scopes = Record<DmScope, Simulation & {readonly consequences: readonly Block[]}>;
 export type ListedPlan = CleanupPlan & {readonly rows: readonly PlannedRow[]};
 
 /** Analyses also rest on the time and on file sizes. The larger the store, the less often an idle program redoes them. */
@@ -58,7 +60,14 @@ function* markedCheckup(snapshot: Snapshot, now: number): Task<MarkedCheckup> {
 function* scopesUnder(snapshot: Snapshot, proposal: Config, now: number): Task<Scopes> {
 	const baseline = yield* baselineOf(snapshot, yield* findConversations(snapshot), now);
 	requireAccepted(snapshot.savedConfig, proposal);
-	return yield* compareScopes(baseline, proposal);
+	const described: Partial<Scopes> = {};
+	const results = yield* compareScopes(baseline, proposal);
+	// Wording them now spares the key that switches scope.
+	for (const scope of dmScopes) {
+		described[scope] = {...results[scope], consequences: consequenceBlocks(results[scope])};
+		yield;
+	}
+	return described as Scopes;
 }
 
 function* listedPlan(snapshot: Snapshot, now: number, options: CleanupOptions): Task<ListedPlan> {

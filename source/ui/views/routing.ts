@@ -2,14 +2,7 @@ import {nameOf} from '../../analysis/conversations.js';
 import {dmScopeOf, proposalFragment, withScope, type Move} from '../../analysis/simulation.js';
 import {dmScopes, type DmScope} from '../../model/settings.js';
 import {dim} from '../../text/line.js';
-import {
-	consequenceBlocks,
-	effects,
-	fragmentBlocks,
-	landingLine,
-	moveColumns,
-	scopeFigures,
-} from '../../text/simulation.js';
+import {effects, fragmentBlocks, landingLine, moveColumns, scopeFigures} from '../../text/simulation.js';
 import type {Column} from '../../text/table.js';
 import type {Scopes} from '../derived.js';
 import {isWide, type Layout, type Size} from '../layout.js';
@@ -42,8 +35,12 @@ export const isSimulating = ({state}: Scene): boolean =>
 	state.view === 'routing' && !['message', 'trace'].includes(focusOf(state));
 
 function fragmentClip(scene: Scene): Body['copy'] {
-	const proposal = withScope(scene.derived.proposal(scene), selectedScope(scene));
-	const text = proposal.issues.length === 0 ? proposalFragment(scene.snapshot.savedConfig, proposal) : undefined;
+	const {derived, snapshot} = scene;
+	const [whatIfs, scope] = [derived.proposal(scene), selectedScope(scene)];
+	const text = derived.remember(`fragment ${scope}`, [whatIfs, snapshot.savedConfig], () => {
+		const proposal = withScope(whatIfs, scope);
+		return proposal.issues.length === 0 ? proposalFragment(snapshot.savedConfig, proposal) : undefined;
+	});
 	return text ? {what: 'the config fragment', text} : undefined;
 }
 
@@ -121,7 +118,7 @@ function consequencesPane(scene: Scene, size: Size): Body {
 	const scope = selectedScope(scene);
 	const copy = fragmentClip(scene);
 	const draw = (scopes: Scopes): Content => {
-		const blocks = scene.derived.remember('consequences', [scopes[scope]], () => consequenceBlocks(scopes[scope]));
+		const blocks = scopes[scope].consequences;
 		return {...textPane(scene.state, 'consequences', [...blocks, ...fragmentBlocks(copy?.text)], size), copy};
 	};
 	return {title: `Under ${scope}`, ...whenReady(scene.derived.scopes(scene), size, draw)};
