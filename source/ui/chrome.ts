@@ -116,7 +116,9 @@ function hintLine(scene: Scene, width: number): Line {
 		strong(key === 'right' ? '←→' : keyLabel(key)),
 		dim(` ${hint} `),
 	];
-	const hinted = activeBindings(scene).filter(binding => binding.hint);
+	const hinted = activeBindings(scene)
+		.filter(binding => binding.hint)
+		.filter(({keys}, index, all) => all.findIndex(other => other.keys[0] === keys[0]) === index);
 	const isEssential = ({hint}: Binding) => hint === 'help' || hint === 'quit';
 	const last = hinted.filter(isEssential).flatMap(lineOf);
 	let used = lineWidth(last);

@@ -4,7 +4,7 @@ import {filterOf, focusOf, messageFields, tabs, type PaneId, type ViewId} from '
 import {isSimulating, shiftScope} from '../views/routing.js';
 import {selectedSession} from '../views/sessions.js';
 import {formForSession, showTrace, startingForm} from '../views/trace.js';
-import {inView, move, send, toggle} from './handlers.js';
+import {copyFocused, inView, move, send, toggle} from './handlers.js';
 
 const noSelection = 'No session is selected here.';
 
@@ -116,12 +116,7 @@ export const everywhere: Binding[] = [
 				isSimulating(scene) ? shiftScope(scene, 1) : {type: 'show', view: 'routing', pane: 'scopes', canReturn: true},
 			),
 	},
-	{
-		keys: ['y'],
-		description: 'Copy the key, fragment or notice',
-		hint: 'copy',
-		run: ({focused, copy}) => copy(focused().body?.copy),
-	},
+	{keys: ['y'], description: 'Copy the key, fragment or notice', hint: 'copy', run: copyFocused},
 	{
 		keys: ['c'],
 		description: 'The cleanup plan',

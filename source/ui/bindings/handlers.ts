@@ -18,3 +18,5 @@ export function move(controls: Controls, by: number): void {
 }
 
 export const open = ({focused, dispatch}: Controls) => dispatch(...(focused().body?.open?.() ?? []));
+
+export const copyFocused = ({focused, copy}: Controls): void => copy(focused().body?.copy);

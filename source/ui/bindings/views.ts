@@ -6,7 +6,7 @@ import {seekKinds} from '../views/events.js';
 import {commandClip} from '../views/findings.js';
 import {isSimulating, selectedScope, shiftScope} from '../views/routing.js';
 import {formForSession} from '../views/trace.js';
-import {move, open, send, toggle} from './handlers.js';
+import {copyFocused, move, open, send, toggle} from './handlers.js';
 
 const direction = (key: string) => (key === key.toLowerCase() ? 1 : -1);
 
@@ -111,6 +111,12 @@ export const cleanup: Binding[] = [
 
 export const findings: Binding[] = [
 	{keys: ['enter'], description: 'Go to the evidence', hint: 'evidence', run: open},
+	{
+		keys: ['y'],
+		description: 'Copy the fix: its config fragment, or else its command',
+		hint: 'copy fix',
+		run: copyFocused,
+	},
 	{
 		keys: ['Y'],
 		description: 'Copy the fix’s command',
