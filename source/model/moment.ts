@@ -1,10 +1,8 @@
 import {usageError} from './failure.js';
-import {day, parseDuration} from './units.js';
+import {day, latestDate, parseDuration} from './units.js';
 import {fromWallClock, toWallClock} from './zone.js';
 
 export type Moment = (now: number, zone: string) => number;
-
-const latest = Date.UTC(9999, 0);
 
 function read(text: string): Moment | undefined {
 	const [, sign, length = ''] = /^([+-])(.+)$/.exec(text) ?? [];
@@ -27,7 +25,7 @@ function read(text: string): Moment | undefined {
 export function parseMoment(text: string): Moment {
 	const moment = read(text.trim());
 	const sample = moment?.(Date.UTC(2026, 0), 'UTC') ?? -1;
-	if (!moment || sample < 0 || sample > latest) {
+	if (!moment || sample < 0 || sample > latestDate) {
 		throw usageError(`"${text}" is not a time. Use ISO 8601, epoch milliseconds, or an offset such as +7d.`);
 	}
 	return moment;

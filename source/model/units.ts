@@ -3,6 +3,9 @@ export const minute = 60 * second;
 export const hour = 60 * minute;
 export const day = 24 * hour;
 
+/** A later time is neither accepted nor shown as a date. */
+export const latestDate = Date.UTC(9999, 0);
+
 export const mebibyte = 1024 ** 2;
 export const gibibyte = 1024 ** 3;
 

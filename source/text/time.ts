@@ -1,5 +1,5 @@
 import type {Clock} from '../model/reset.js';
-import {minute, shortDuration} from '../model/units.js';
+import {latestDate, minute, shortDuration} from '../model/units.js';
 import {asText} from '../model/values.js';
 import {systemZone, toWallClock} from '../model/zone.js';
 
@@ -16,7 +16,6 @@ function nameOfSystemZone(): string {
 export const zoneName = (zone: string): string =>
 	zone === systemZone ? (systemZoneName ??= nameOfSystemZone()) : zone;
 
-const latestDate = Date.UTC(9999, 0);
 const invalid = 'invalid';
 
 /** `2026-12-31 04:46:40`, in the gateway's zone. */
