@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import {closeSync} from 'node:fs';
 import {constants} from 'node:os';
+import {isatty} from 'node:tty';
 import {reportFailure, requireFlagsOf, runCommand} from './commands/dispatch.js';
 import {parseArguments, version} from './commands/flags.js';
 import {help} from './commands/help.js';
@@ -13,6 +15,14 @@ function exitOnSignals(): void {
 	for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
 		process.on(signal, () => process.exit(128 + constants.signals[signal]));
 	}
+}
+
+/** As Node exits it resets each terminal that it started with, and aborts if one has hung up. It skips a closed one. */
+function closeLostTerminalsOnExit(): void {
+	const terminals = [0, 1, 2].filter(descriptor => isatty(descriptor));
+	process.on('exit', () => {
+		for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+	});
 }
 
 async function main(): Promise<number> {
@@ -40,5 +50,6 @@ process.stdout.on('error', error =>
 	process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : reportFailure(error, false)),
 );
 process.stderr.on('error', () => undefined);
+closeLostTerminalsOnExit();
 
 process.exitCode = await main().catch((error: unknown) => reportFailure(error, argv.includes('--json')));

@@ -108,11 +108,14 @@ export class OpenclawOperator implements Operator {
 
 	#launch({location, config}: Snapshot, port?: number): Launch {
 		const auth = asRecord(asRecord(config.loaded.gateway).auth);
-		const {OPENCLAW_GATEWAY_TOKEN: token, OPENCLAW_GATEWAY_PASSWORD: password} = config.variables;
+		const variables = [config.variables, this.env].flatMap(env => [
+			env.OPENCLAW_GATEWAY_TOKEN,
+			env.OPENCLAW_GATEWAY_PASSWORD,
+		]);
 		return {
 			program: this.program,
 			timeLimit: this.timeLimit * startUpAllowance,
-			secrets: [auth.token, auth.password, token, password].flatMap(secret => asText(secret) ?? []),
+			secrets: [auth.token, auth.password, ...variables].flatMap(secret => asText(secret) ?? []),
 			env: {
 				...this.env,
 				OPENCLAW_STATE_DIR: location.stateDir,

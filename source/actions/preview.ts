@@ -154,13 +154,13 @@ function* previewEnforce({operator, clock}: Desk, snapshot: Snapshot, options: C
 /** Plans an action, or refuses it with its cause. It changes nothing and starts no process. */
 export function* previewAction(desk: Desk, snapshot: Snapshot, request: Request): Task<Preview> {
 	requireAllowed(desk);
-	const [issue] = snapshot.config.issues;
-	if (issue)
-		throw refusal('config-invalid', `the config is not valid as written: ${describeIssue(snapshot.config, issue)}.`);
 	const problem = snapshot.problems.find(
 		({agentId}) => request.kind === 'enforce' || (agentId ?? request.agentId) === request.agentId,
 	);
 	if (problem) throw refusal(problem.code, problem.message);
+	const [issue] = snapshot.config.issues;
+	if (issue)
+		throw refusal('config-invalid', `the config is not valid as written: ${describeIssue(snapshot.config, issue)}.`);
 	const details =
 		request.kind === 'enforce'
 			? yield* previewEnforce(desk, snapshot, request.options)

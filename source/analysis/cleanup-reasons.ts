@@ -34,7 +34,21 @@ function inWords(milliseconds: number): string {
 
 type Judged = {readonly limits: Limits; readonly rules: Rules; readonly now: number};
 
-function baseReason({session, pass, protection, due}: PlannedRow, {limits, now}: Judged): string {
+function outlook({pass, at}: NonNullable<PlannedRow['due']>, now: number): string {
+	if (pass === 'reaper')
+		return `the cron reaper deletes it ${at < now ? 'at its next run' : `in ${inWords(at - now)}`}`;
+	return `${inWords(at - now)} short of ${pass === 'age' ? 'pruneAfter' : 'archiveDashboardAfter'}`;
+}
+
+/** A protection does not hold against every rule, so the first one that will take the row is named beside it. */
+function keptReason({protection, due}: PlannedRow, {now}: Judged): string {
+	if (!protection) return due ? outlook(due, now) : 'has no updatedAt to age by';
+	return due ? `${protectionNames[protection]}; ${outlook(due, now)}` : protectionNames[protection];
+}
+
+function baseReason(row: PlannedRow, judged: Judged): string {
+	const {session, pass} = row;
+	const {limits, now} = judged;
 	const unwritten = inWords(now - (session.updatedAt ?? now));
 	switch (pass) {
 		case 'missing':
@@ -52,9 +66,7 @@ function baseReason({session, pass, protection, due}: PlannedRow, {limits, now}:
 		case 'disk':
 			return 'among the oldest over maxDiskBytes';
 		case undefined:
-			if (protection) return protectionNames[protection];
-			if (!due) return 'has no updatedAt to age by';
-			return `${inWords(due.at - now)} short of ${due.pass === 'age' ? 'pruneAfter' : 'archiveDashboardAfter'}`;
+			return keptReason(row, judged);
 	}
 }
 

@@ -74,7 +74,7 @@ function totalsOf(rowLists: ReadonlyArray<readonly PlannedRow[]>): Totals {
 
 function upkeepOf(rows: readonly PlannedRow[], {limits, rules, now}: CleanupInput): Upkeep {
 	const runs = rows.filter(({key, session}) => key.rest.startsWith('cron:') && isCronRunKey(session.key));
-	const dueAt = (row: PlannedRow | undefined) => row?.due?.at ?? Infinity;
+	const dueAt = (row: PlannedRow | undefined) => (row?.due && row.due.pass !== 'reaper' ? row.due.at : Infinity);
 	return {
 		counted: rows.filter(({session}) => countsTowardsCap({session, action: 'keep'}, rules)).length,
 		trigger: capTrigger(limits.maxEntries),

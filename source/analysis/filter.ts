@@ -1,7 +1,7 @@
 import Fuse from 'fuse.js';
 import {shapesOf} from '../model/keys.js';
+import {parseLength} from '../model/moment.js';
 import {officialKind, roleOf, type Session} from '../model/session.js';
-import {parseDuration} from '../model/units.js';
 import {fold, own} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {freshnessOf} from './freshness.js';
@@ -62,13 +62,14 @@ const timeFields: Record<string, (session: Session) => number | undefined> = {
 };
 
 /** The test for a word such as `kind:group`, a message if it cannot be read, or nothing for a plain word. */
-function fieldTest(word: string, snapshot: Snapshot, now: number): Test | string | undefined {
+function fieldTest(typed: string, snapshot: Snapshot, now: number): Test | string | undefined {
+	const word = typed.toLowerCase();
 	const [, not, name = '', operator, value = ''] = /^(!?)([a-z]+)([:<>])(.*)$/.exec(word) ?? [];
 	const signed = (test: Test): Test => (not ? session => !test(session) : test);
 	const timeOf = own(timeFields, name);
 	if (timeOf && operator !== ':') {
-		const limit = parseDuration(value);
-		if (limit === undefined) return `"${word}" needs a duration, such as ${name}>7d`;
+		const limit = parseLength(typed.replace(/^[^<>]*./, ''));
+		if (limit === undefined) return `"${typed}" needs a duration, such as ${name}>7d or ${name}<30m`;
 		return signed(session =>
 			operator === '>' ? now - (timeOf(session) ?? now) > limit : now - (timeOf(session) ?? 0) < limit,
 		);
@@ -113,8 +114,9 @@ export function filterSessions(snapshot: Snapshot, all: readonly Session[], quer
 			: [];
 	let sessions = all;
 	let error: string | undefined;
-	for (const word of fold(query).split(/\s+/).filter(Boolean)) {
-		const field = fieldTest(word, snapshot, now);
+	for (const typed of query.split(/\s+/).filter(Boolean)) {
+		const word = typed.toLowerCase();
+		const field = fieldTest(typed, snapshot, now);
 		if (typeof field === 'string') {
 			error ??= field;
 			continue;

@@ -15,8 +15,20 @@ export function freshnessOf(
 	const policy = resetPolicy(settings.session ?? {}, subject ?? resetSubjectOf(session), rules);
 	const needsHeader = session.sessionStartedAt === undefined && policy.mode !== 'none';
 	const startedAt = needsHeader ? storeOf(snapshot, session.agentId)?.queries?.transcriptStartedAt(session) : undefined;
-	return judgeFreshness(session, policy, {now, zone: snapshot.zone}, rules, startedAt);
+	const zone = snapshot.zoneSource === 'unknown' ? undefined : snapshot.zone;
+	return judgeFreshness(session, policy, {now, zone}, rules, startedAt);
 }
 
 export const stateVersionOf = ({shared}: Snapshot, {key, agentId}: Session): number | undefined =>
 	shared.log && (shared.log.head(key, agentId)?.lastSequence ?? 0);
+
+/** Whether a daily reset applies to some session while the gateway's zone is unknown. */
+export function needsZone({zoneSource, config: {settings, rules}}: Snapshot): boolean {
+	if (zoneSource !== 'unknown' || !settings) return false;
+	const session = settings.session ?? {};
+	const subjects: ResetSubject[] = [
+		...(['direct', 'group', 'thread'] as const).map(type => ({type})),
+		...Object.keys(session.resetByChannel ?? {}).map(channel => ({type: 'direct' as const, channel})),
+	];
+	return subjects.some(subject => resetPolicy(session, subject, rules).mode === 'daily');
+}

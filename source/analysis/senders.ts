@@ -108,15 +108,19 @@ function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
 	});
 }
 
-const visitsByRow = new WeakMap<Session, NamedVisit[]>();
+const takesChats = (session: Session) => chatRoles.has(roleOf(session)) && !isAddressed.test(restOf(session.key));
+
+const visitsByRow = new WeakMap<Session, {readonly rereads: number; readonly visits: NamedVisit[]}>();
 
 /** Every chat whose messages have landed in the session. */
 export function visitsOf(snapshot: Snapshot, session: Session): NamedVisit[] {
 	const queries = storeOf(snapshot, session.agentId)?.queries;
-	if (!queries || !chatRoles.has(roleOf(session)) || isAddressed.test(restOf(session.key))) return [];
-	const visits = visitsByRow.get(session) ?? readVisits(queries, session);
-	// A main session can gain a sender without its row changing, and there are few of them.
-	if (!isMainKey(session.key) && visits.length <= 1) visitsByRow.set(session, visits);
+	if (!queries || !takesChats(session)) return [];
+	// Any session can gain a sender without its row changing. The few that are likely to are never cached.
+	const cached = visitsByRow.get(session);
+	if (cached?.rereads === snapshot.rereads) return cached.visits;
+	const visits = readVisits(queries, session);
+	if (!isMainKey(session.key) && visits.length <= 1) visitsByRow.set(session, {rereads: snapshot.rereads, visits});
 	return visits;
 }
 
@@ -135,7 +139,8 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 			senders.set(fold(`${channel} ${id}`), {...sender, person, name});
 	};
 
-	for (const {channel, accountId, peer, name, lastAt, inContext} of visitsOf(snapshot, session)) {
+	const visits = takesChats(session) ? readVisits(queries, session) : [];
+	for (const {channel, accountId, peer, name, lastAt, inContext} of visits) {
 		if (peer.kind === 'direct') add({channel, accountId, id: peer.id, name, lastAt, inContext});
 	}
 	for (const {channel, accountId, id: actor, lastAt} of queries.participants(session)) {

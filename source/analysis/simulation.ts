@@ -1,8 +1,16 @@
 import {isDeepStrictEqual} from 'node:util';
 import {correctionOf} from '../config/correct.js';
 import {dotted, editsBetween, fragmentOf, type Edit} from '../config/edits.js';
-import {describeIssue, judgeConfig, reviseConfig, type Config, type ConfigSource} from '../config/load.js';
+import {
+	describeIssue,
+	judgeConfig,
+	reviseConfig,
+	unreadableConfig,
+	type Config,
+	type ConfigSource,
+} from '../config/load.js';
 import {Failure} from '../model/failure.js';
+import {recallChange} from '../model/memory-recall.js';
 import {toJson} from '../model/quoting.js';
 import {personOf} from '../model/routing/identity.js';
 import type {Router} from '../model/routing/route.js';
@@ -15,7 +23,7 @@ import {landingOf, leadsTo, type Conversation, type Landing} from './conversatio
 import {freshnessOf} from './freshness.js';
 import {findSession, routerOf} from './lookup.js';
 
-export type Effect = 'stays' | 'starts-empty' | 'returns' | 'joins' | 'no-owner' | 'unknown';
+export type Effect = 'stays' | 'starts-empty' | 'returns' | 'joins' | 'no-owner' | 'unknown' | 'depends-on-zone';
 
 export type Placement = {readonly conversation: Conversation; readonly current: Landing};
 export type Move = Placement & {readonly proposed: Landing; readonly effect: Effect};
@@ -44,6 +52,8 @@ export type Simulation = {
 	readonly stranded: readonly Session[];
 	/** Those of them that a conversation leads to today. */
 	readonly leftBehind: readonly Session[];
+	/** Set when the proposal changes whether agents recall one conversation in another. */
+	readonly memoryRecall?: 'off' | 'on';
 };
 
 /** The stores' conversations under the config on disk. Every proposal is compared with it. */
@@ -92,6 +102,7 @@ export function proposalFragment(saved: Config, proposal: Config): string | unde
 
 /** A proposal that the gateway would refuse gets its error and the corrected form, never a prediction. */
 export function requireAccepted(saved: Config, proposal: Config): void {
+	if (proposal.source.isUnreadable) throw unreadableConfig(proposal.source);
 	const isOnlyOldTrouble = proposal.settings && proposal.issues.length <= saved.issues.length;
 	if (proposal.issues.length === 0 || isOnlyOldTrouble) return;
 	const {edits, remaining} = correctionOf(proposal);
@@ -118,7 +129,9 @@ function effectOf(
 	if (!proposed.key) return 'no-owner';
 	if (proposed.id === current.id) return 'stays';
 	const row = findSession(snapshot, proposed.key, proposed.route.agentId);
-	if (!row || freshnessOf({...snapshot, config}, row, now)?.fresh === false) return 'starts-empty';
+	if (!row) return 'starts-empty';
+	const fresh = freshnessOf({...snapshot, config}, row, now)?.fresh;
+	if (!fresh) return fresh === false ? 'starts-empty' : 'depends-on-zone';
 	return conversation.stays.some(stay => stay.session.id === row.id) ? 'returns' : 'joins';
 }
 
@@ -185,6 +198,7 @@ export function* simulate(baseline: Baseline, config: Config): Task<Simulation> 
 		merged: after.plural.filter(gathering => spans(gathering, 'current')),
 		stranded,
 		leftBehind: stranded.filter(session => reachedToday.has(session.id)),
+		memoryRecall: recallChange(today.settings, router.settings, router.rules),
 	};
 }
 

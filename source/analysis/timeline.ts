@@ -1,6 +1,5 @@
 import type {SignalEvent} from '../model/signals/events.js';
 import type {TranscriptEntry} from '../model/transcript.js';
-import type {SignalLog} from '../store/signal-log.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {storeOf} from './lookup.js';
 
@@ -10,12 +9,9 @@ export type TimelineEntry =
 
 const signalsPerPage = 200;
 
-function* signalsBackwards(
-	log: SignalLog | undefined,
-	key: string,
-	agentId: string,
-): Generator<TimelineEntry, undefined> {
-	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; log && before !== undefined;) {
+function* signalsBackwards({shared}: Snapshot, key: string, agentId: string): Generator<TimelineEntry, undefined> {
+	const {log, latestSequence} = shared;
+	for (let before: number | undefined = latestSequence + 1; log && before !== undefined;) {
 		const page = log.before(before, signalsPerPage, {key, agentId});
 		for (const event of page) yield {...event, source: 'signal', at: event.occurredAt};
 		before = page.at(signalsPerPage - 1)?.sequence;
@@ -28,9 +24,11 @@ export function* timelineBackwards(
 	agentId: string,
 	key: string,
 ): Generator<TimelineEntry, undefined> {
-	const signals = signalsBackwards(snapshot.shared.log, key, agentId);
+	const signals = signalsBackwards(snapshot, key, agentId);
 	let signal = signals.next().value;
-	for (const entry of storeOf(snapshot, agentId)?.queries?.transcript(key) ?? []) {
+	const transcript =
+		snapshot.heldTranscripts?.get(agentId)?.(key) ?? storeOf(snapshot, agentId)?.queries?.transcript(key);
+	for (const entry of transcript ?? []) {
 		for (; signal && signal.at >= entry.at; signal = signals.next().value) yield signal;
 		yield {...entry, source: 'transcript'};
 	}

@@ -1,11 +1,28 @@
 import {diagnose, needsAttention} from '../analysis/findings/index.js';
+import {Failure} from '../model/failure.js';
 import {finish} from '../model/task.js';
 import {count, groupBy} from '../model/values.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {findingBlocks, fragmentIn} from '../text/findings.js';
-import {good, warn} from '../text/line.js';
+import {good, warn, type Span} from '../text/line.js';
 import type {Command} from './command.js';
 
+/** An unmounted volume looks like this, and must not pass for a healthy gateway. */
+function requireSomethingToCheck({config, stores, problems, shared, location}: Snapshot): void {
+	const hasConfig = config.source.texts.size > 0 || config.edits.length > 0;
+	if (hasConfig || problems.length > 0 || shared.startedBy || stores.some(store => store.queries)) return;
+	throw new Failure('no-state-dir', `There is nothing to check: ${location.stateDir} holds no config and no store.`);
+}
+
+function allClear({problems, stores}: Snapshot): Span {
+	if (problems.length > 0) return warn('No findings in what could be read.');
+	return stores.some(store => store.queries)
+		? good('No findings.')
+		: 'No findings in the config. No sessions are stored here.';
+}
+
 export const runCheck: Command = ({snapshot, clock}) => {
+	requireSomethingToCheck(snapshot);
 	const {findings, skipped} = finish(diagnose(snapshot, clock.now));
 	const tally = [...groupBy(findings, finding => finding.severity)].map(
 		([severity, group]) => `${group.length} ${severity}`,
@@ -35,9 +52,7 @@ export const runCheck: Command = ({snapshot, clock}) => {
 			{
 				prose: [
 					...gaps,
-					findings.length > 0
-						? [`${count(findings.length, 'finding')}: ${tally.join(', ')}.`]
-						: [snapshot.problems.length > 0 ? warn('No findings in what could be read.') : good('No findings.')],
+					findings.length > 0 ? [`${count(findings.length, 'finding')}: ${tally.join(', ')}.`] : [allClear(snapshot)],
 				],
 			},
 		],

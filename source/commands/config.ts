@@ -1,6 +1,6 @@
 import {correctionOf} from '../config/correct.js';
 import {dotted, fragmentOf} from '../config/edits.js';
-import {describeIssue, loadedSessionBlock} from '../config/load.js';
+import {describeIssue, loadedSessionBlock, unreadableConfig} from '../config/load.js';
 import {reportedPath} from '../config/validate.js';
 import {toJson} from '../model/quoting.js';
 import {bullet, paragraphs} from '../text/flow.js';
@@ -8,7 +8,15 @@ import {accent, bad, dim, good, warn} from '../text/line.js';
 import {zoneName} from '../text/time.js';
 import type {Command} from './command.js';
 
-export const runConfig: Command = ({snapshot: {config, location, release, zone}}) => {
+const zoneSources = {
+	flag: 'from --tz',
+	process: 'which is the running gateway’s',
+	files: 'from the gateway’s TZ',
+	host: 'which is this host’s',
+};
+
+export const runConfig: Command = ({snapshot: {config, location, release, zone, zoneSource}}) => {
+	if (config.source.isUnreadable) throw unreadableConfig(config.source);
 	const valid = config.issues.length === 0;
 	const session = valid ? loadedSessionBlock(config) : null;
 	const {edits} = correctionOf(config);
@@ -23,7 +31,8 @@ export const runConfig: Command = ({snapshot: {config, location, release, zone}}
 		exitCode: valid ? undefined : 1,
 		json: () => ({
 			path: location.configPath,
-			tz: zoneName(zone),
+			tz: zoneSource === 'unknown' ? null : zoneName(zone),
+			tzSource: zoneSource,
 			valid,
 			session,
 			issues: config.issues.map(issue => ({path: reportedPath(issue), message: describeIssue(config, issue)})),
@@ -42,7 +51,9 @@ export const runConfig: Command = ({snapshot: {config, location, release, zone}}
 					...(release.note ? [[warn(release.note)]] : []),
 					...config.issues.map(issue => bullet(describeIssue(config, issue))),
 					...warnings.map(({path, message}) => bullet(`${path}: ${message}`)),
-					[dim(`Daily resets are judged in the time zone ${zoneName(zone)}.`)],
+					zoneSource === 'unknown'
+						? [warn('The gateway ran on another host or in a container, and its time zone is unknown. Pass --tz ZONE.')]
+						: [dim(`Daily resets are judged in the time zone ${zoneName(zone)}, ${zoneSources[zoneSource]}.`)],
 					...(willMigrate
 						? [['These are retired spellings. The next gateway start rewrites the file and carries on.']]
 						: []),

@@ -17,6 +17,7 @@ export const resetFields = (verdict: ResetVerdict | undefined): Json => ({
 	dailyResetAt: verdict?.dailyResetAt ?? null,
 	idleExpiresAt: verdict?.idleExpiresAt ?? null,
 	nextResetAt: verdict?.nextResetAt ?? null,
+	unknown: verdict?.lacksZone ? 'time-zone' : null,
 	source: verdict?.policy.source ? dotted(verdict.policy.source) : null,
 });
 

@@ -18,7 +18,7 @@ Flags
   --agent ID           Only this agent
   --tz ZONE            The gateway's time zone, where it cannot be found
   --release VERSION    What if: another release's rules
-  --now TIME           What if: ISO 8601, epoch milliseconds, or +7d
+  --now TIME           What if: a date, an epoch time, or +7d
   --set PATH=VALUE     What if: a config value; repeatable, never saved
   --read-only          Refuse every action; also CLAWLOUPE_READ_ONLY=1
   --openclaw-bin FILE  The openclaw that actions run

@@ -1,17 +1,17 @@
-import {existsSync, statSync} from 'node:fs';
+import {existsSync} from 'node:fs';
 import path from 'node:path';
 import type {Desk} from '../actions/desk.js';
 import {parseAssignment} from '../config/edits.js';
 import {readConfigSource, type ConfigSource} from '../config/load.js';
-import {locate, type Environment, type Location} from '../config/locate.js';
+import {expandHome, locate, type Environment, type Location} from '../config/locate.js';
 import type {Demo} from '../demo/demo.js';
 import {Failure, usageError} from '../model/failure.js';
 import {agentSlug} from '../model/keys.js';
 import {parseMoment} from '../model/moment.js';
 import {isVersion} from '../model/releases.js';
 import {second} from '../model/units.js';
-import {namesIn, quietly} from '../store/files.js';
 import type {ReaderOptions} from '../store/reader.js';
+import {profilesIn, requireStateDirectory} from '../store/state-directory.js';
 import {checkedZone} from '../store/time-zone.js';
 import {spelling, wholeNumber, type Flags} from './flags.js';
 
@@ -30,40 +30,13 @@ export type Setup = {
 	readonly isFallback: boolean;
 };
 
-/** An empty folder passes, since a gateway may be about to start in it. */
-function holdsSomethingElse({stateDir, configPath, isDefault}: Location): boolean {
-	const marks = [configPath, 'agents', 'sessions', 'state/openclaw.sqlite'];
-	if (isDefault || marks.some(mark => existsSync(path.resolve(stateDir, mark)))) return false;
-	return quietly(() => namesIn(stateDir))?.some(name => !name.startsWith('.')) ?? false;
-}
-
 function requireLocation(location: Location, flags: Flags): void {
-	const {stateDir, configPath} = location;
-	if (flags.config && !existsSync(configPath))
-		throw new Failure('no-config', `There is no config file at ${configPath}. Check --config.`);
-	// A config alone can answer routing questions, unless a directory was asked for too.
-	if (!existsSync(stateDir) && (flags.stateDir || !existsSync(configPath))) {
-		throw new Failure(
-			'no-state-dir',
-			`There is no OpenClaw state directory at ${stateDir}, or it is closed to this user. Pass --state-dir DIR, or try --demo.`,
-		);
-	}
-	if (existsSync(stateDir) && !statSync(stateDir).isDirectory()) {
-		throw new Failure(
-			'no-state-dir',
-			`${stateDir} is a file. --state-dir takes the folder that holds openclaw.json and agents/.`,
-		);
-	}
-	if (holdsSomethingElse(location)) {
-		throw new Failure(
-			'no-state-dir',
-			`${stateDir} is not an OpenClaw state directory. --state-dir takes the folder that holds openclaw.json and agents/.`,
-		);
-	}
+	if (flags.config && !existsSync(location.configPath))
+		throw new Failure('no-config', `There is no config file at ${location.configPath}. Check --config.`);
+	requireStateDirectory(location, flags.stateDir !== undefined);
 }
 
-function readProposal(file: string, {location, env}: ReaderOptions): ConfigSource {
-	const configPath = path.resolve(file);
+function readProposal(configPath: string, {location, env}: ReaderOptions): ConfigSource {
 	if (!existsSync(configPath)) throw usageError(`There is no config file at ${configPath}. Check --with-config.`);
 	return readConfigSource({...location, configPath}, env);
 }
@@ -79,11 +52,14 @@ export async function setUp(flags: Flags, env: Environment, mayFallBack: boolean
 		release,
 		agentId: flags.agent && agentSlug(flags.agent),
 		edits: (flags.set ?? []).map(parseAssignment),
-		zone: tz && checkedZone(tz, '--tz'),
+		zone: tz && checkedZone(tz),
 	};
 
 	const found = locate(flags, env);
-	const isFallback = mayFallBack && !flags.demo && !found.given && !existsSync(found.stateDir);
+	// A shell leaves the tilde alone in `--flag=~/file`.
+	const typedPath = (text: string) => path.resolve(expandHome(text, found.home));
+	const isFallback =
+		mayFallBack && !flags.demo && !found.given && !existsSync(found.stateDir) && profilesIn(found.home).length === 0;
 	const demo = flags.demo || isFallback ? new (await import('../demo/demo.js')).Demo() : undefined;
 	if (!demo) requireLocation(found, flags);
 	const clock = () => demo?.now ?? Date.now();
@@ -101,13 +77,13 @@ export async function setUp(flags: Flags, env: Environment, mayFallBack: boolean
 	const whatIfs = (['set', 'now', 'release'] as const).filter(name => flags[name]?.length).map(spelling);
 	const program =
 		openclawBin.includes(path.sep) || (flags.openclawBin && existsSync(openclawBin))
-			? path.resolve(openclawBin)
+			? typedPath(openclawBin)
 			: openclawBin;
 	async function desk(): Promise<Desk> {
 		const operator =
 			demo?.operator ?? new (await import('../actions/openclaw.js')).OpenclawOperator(program, env, timeLimit);
 		return {reader, operator, clock, readOnly, whatIfs};
 	}
-	const proposedSource = flags.withConfig ? readProposal(flags.withConfig, reader) : undefined;
+	const proposedSource = flags.withConfig ? readProposal(typedPath(flags.withConfig), reader) : undefined;
 	return {reader, proposedSource, now: zone => moment(clock(), zone), desk, readOnly, whatIfs, demo, isFallback};
 }

@@ -10,12 +10,20 @@ import {
 	type Simulation,
 } from '../analysis/simulation.js';
 import type {Config} from '../config/load.js';
+import {recallInWords} from '../model/memory-recall.js';
 import {dmScopes, type DmScope} from '../model/settings.js';
 import {finish} from '../model/task.js';
 import {unique} from '../model/values.js';
-import {flow} from '../text/flow.js';
+import {flow, type Block} from '../text/flow.js';
 import {dim} from '../text/line.js';
-import {consequenceBlocks, fragmentBlocks, landingLine, moveColumns, scopeFigures} from '../text/simulation.js';
+import {
+	consequenceBlocks,
+	fragmentBlocks,
+	landingLine,
+	moveColumns,
+	recallBlocks,
+	scopeFigures,
+} from '../text/simulation.js';
 import {printedTable, type Column} from '../text/table.js';
 import type {Answer, Command, Invocation, Section} from './command.js';
 
@@ -35,8 +43,8 @@ function moveFields({conversation, current, proposed, effect}: Move) {
 		storedIn: unique(conversation.stays.map(stay => stay.session.key)),
 		current: current.key ?? null,
 		proposed: proposed.key ?? null,
-		effect,
-		unknown: unique([...current.unknown, ...proposed.unknown]),
+		effect: effect === 'depends-on-zone' ? 'unknown' : effect,
+		unknown: unique([...current.unknown, ...proposed.unknown, ...(effect === 'depends-on-zone' ? ['time-zone'] : [])]),
 	};
 }
 
@@ -52,12 +60,18 @@ const simulationFields = (saved: Config, result: Simulation) => ({
 	})),
 	stranded: result.stranded.map(session => session.key),
 	leftBehind: result.leftBehind.map(session => session.key),
+	notes: result.memoryRecall ? [recallInWords(result.memoryRecall)] : [],
 	fragment: proposalFragment(saved, result.config) ?? null,
 });
 
 const nothingStored: Section = {
 	lines: [[dim('The stores hold no channel conversation yet. "clawloupe route" traces a message without one.')]],
 };
+
+const recallNote = (scope: DmScope, {memoryRecall}: Simulation): Block[] =>
+	memoryRecall
+		? [[`${scope === 'main' ? 'main' : 'Any scope but main'} moves more than sessions. ${recallInWords(memoryRecall)}`]]
+		: [];
 
 function comparison(saved: Config, results: Record<DmScope, Simulation>): Answer {
 	const summary: Array<Column<DmScope>> = [
@@ -83,6 +97,7 @@ function comparison(saved: Config, results: Record<DmScope, Simulation>): Answer
 				: [
 						{lines: printedTable(summary, dmScopes)},
 						{lines: printedTable(sideBySide, [...moves.entries()])},
+						{prose: dmScopes.flatMap(scope => recallNote(scope, results[scope])).slice(0, 1)},
 						{lines: [[dim('Add --dm-scope SCOPE for its consequences and the fragment to copy.')]]},
 					],
 	};
@@ -100,7 +115,7 @@ export const runSimulate: Command = invocation => {
 		json: () => simulationFields(saved, result),
 		text: () => [
 			...(result.moves.length === 0
-				? [nothingStored]
+				? [nothingStored, {prose: recallBlocks(result)}]
 				: [{prose: consequenceBlocks(result)}, {lines: printedTable(moveColumns, result.moves)}]),
 			{lines: flow(fragmentBlocks(proposalFragment(saved, proposal)).slice(1), Infinity)},
 		],

@@ -1,9 +1,10 @@
-import {agentSlug} from '../model/keys.js';
-import {asList, asRecord, asText, fold, isRecord} from '../model/values.js';
+import {distance} from 'fastest-levenshtein';
+import {asList, asRecord, asText, fold} from '../model/values.js';
 import type {Issue} from './checks.js';
 import {dotted, editsBetween, valueAt, type Edit} from './edits.js';
 import {reviseConfig, type Config} from './load.js';
 import {migrationEdits} from './migrate.js';
+import {isUnmarked, looseRoster, rosterCorrection} from './roster-migration.js';
 
 export type Correction = {
 	readonly edits: readonly Edit[];
@@ -14,9 +15,24 @@ export type Correction = {
 type Mender = (issue: Issue, value: unknown, config: Config) => Edit[] | undefined;
 
 const mostRounds = 50;
-const letters = (text: string) => text.toLowerCase().replaceAll(/[^a-z]/g, '');
-const lookalike = (text: string, allowed: readonly string[] = []) =>
-	allowed.find(item => letters(item) === letters(text));
+const sorted = (text: string) => text.split('').sort().join('');
+const letters = (text: string) => text.toLowerCase().replaceAll(/[^a-z\d]/g, '');
+
+/** The one choice that the text is a slip of. With two as near, the operator has to decide. */
+function lookalike(text: string, allowed: readonly string[] = []): string | undefined {
+	const typed = letters(text);
+	const mostSlips = typed.length < 4 ? 0 : typed.length < 6 ? 1 : 2;
+	// Swapped letters are one slip, although they are two edits.
+	const slipsTo = (choice: string) =>
+		Math.min(distance(typed, letters(choice)), sorted(typed) === sorted(letters(choice)) ? 1 : Infinity);
+	const [nearest, next] = allowed
+		// `agent2` is another agent than `agent1`, and no slip.
+		.filter(choice => choice.replaceAll(/\D/g, '') === text.replaceAll(/\D/g, ''))
+		.map(choice => ({choice, slips: slipsTo(choice)}))
+		.filter(({slips}) => slips <= mostSlips)
+		.sort((a, b) => a.slips - b.slips);
+	return nearest && nearest.slips !== next?.slips ? nearest.choice : undefined;
+}
 
 /** Only these blocks are copied into a fragment. The others may hold tokens. */
 const isShowable = (path: readonly string[]) =>
@@ -42,6 +58,8 @@ const resetsOff: Mender = ({path, allowed}, value) => {
 const unknownKey: Mender = ({path, unknownKey: key, allowed}, value) => {
 	const meant = lookalike(key ?? '', allowed);
 	if (key === undefined || !isShowable([...path, meant ?? key])) return undefined;
+	// Dropping a condition would widen a binding or a send rule to everything that the rest of it fits.
+	if (!meant && (path.includes('match') || path[0] === 'bindings' || path[1] === 'sendPolicy')) return undefined;
 	const moved = meant ? [{path: [...path, meant], value: valueAt(value, [meant]) ?? valueAt(value, [key])}] : [];
 	return [...moved, {path: [...path, key]}];
 };
@@ -67,14 +85,20 @@ const roster: Mender = ({path}, _value, {written, rules}) => {
 	const shape = Array.isArray(agents.list) ? 'list' : 'entries';
 	const marked = Object.entries(agents[shape] ?? {}).filter(([, agent]) => asRecord(agent).default === true);
 	const unmark = ([key]: [string, unknown]) => ({path: ['agents', shape, key, 'default']});
-	if (dotted(path) === 'agents.ownership') return [{path, value: marked.length > 0 ? undefined : 'explicit'}];
 	if (dotted(path) === 'agents.entries' && marked.length > 1 && shape === 'entries') return marked.slice(1).map(unmark);
-	const missing = path[0] === 'bindings' && path[2] === 'agentId' ? asText(valueAt(written, path)) : undefined;
-	if (!missing || rules.roster === 'list' || !isRecord(agents.entries)) return undefined;
-	return [{path: ['agents', 'entries', agentSlug(missing)], value: {}}];
+	if (dotted(path) !== 'agents.ownership') return undefined;
+	return isUnmarked(written) ? rosterCorrection(written, rules) : [{path}];
 };
 
-const menders = [linksAsMap, resetsOff, unknownKey, wrongSpelling, roster];
+/** A name that is near no agent is left to the operator: adding it would make a new, empty agent. */
+const agentName: Mender = ({path, message}, value, {written}) => {
+	if (!message.startsWith('names an agent') || typeof value !== 'string') return undefined;
+	const ids = looseRoster(written).map(agent => agent.id);
+	const meant = lookalike(value, ids.length > 0 ? ids : ['main']);
+	return meant ? [{path, value: meant}] : undefined;
+};
+
+const menders = [linksAsMap, resetsOff, unknownKey, wrongSpelling, roster, agentName];
 
 function nextEdits(config: Config): Edit[] | undefined {
 	for (const issue of config.issues) {

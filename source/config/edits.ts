@@ -9,8 +9,10 @@ import {deepestNesting} from './includes.js';
 /** Sets one value in a config held in memory. With no value, it removes the key. */
 export type Edit = {readonly path: ConfigPath; readonly value?: unknown};
 
+const isIndex = (key: string) => /^\d+$/.test(key);
+
 const childOf = (node: unknown, key: string): unknown =>
-	Array.isArray(node) ? node[Number(key)] : own(asRecord(node), key);
+	Array.isArray(node) && isIndex(key) ? node[Number(key)] : own(asRecord(node), key);
 
 export const valueAt = (tree: unknown, path: ConfigPath): unknown => path.reduce(childOf, tree);
 
@@ -18,10 +20,11 @@ function put(node: unknown, [key, ...rest]: ConfigPath, value: unknown, parentKe
 	if (key === undefined) return value;
 	if (value === undefined && childOf(node, key) === undefined) return node;
 	const child = put(childOf(node, key), rest, value, key);
-	const isNewList = node === undefined && /^\d+$/.test(key) && parentKey !== 'identityLinks';
-	if (Array.isArray(node) || isNewList) {
+	const isList =
+		Array.isArray(node) || (node === undefined && parentKey !== undefined && parentKey !== 'identityLinks');
+	if (isList && isIndex(key)) {
 		const list: unknown[] = Array.isArray(node) ? node : [];
-		if (!/^\d+$/.test(key) || Number(key) > list.length) {
+		if (Number(key) > list.length) {
 			throw usageError(`"${parentKey ?? ''}" is a list of ${list.length}. Use an index from 0 to ${list.length}.`);
 		}
 		return list.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
@@ -55,14 +58,24 @@ const nestsWithin = (value: unknown, levels: number): boolean =>
 	value === null ||
 	(levels > 0 && Object.values(value).every(item => nestsWithin(item, levels - 1)));
 
-/** Reads `PATH=VALUE`. The path is dotted, and may use `[0]` for a list index or `["a.b"]` for a key with dots. */
+const bracketed = String.raw`\[\s*(?:(\d+)|"([^"]+)"|'([^']+)')\s*]`;
+const bare = String.raw`([^\s.[\]="']+)`;
+const assignmentPattern = new RegExp(
+	String.raw`^\s*(?<path>(?:${bare}|${bracketed})(?:\.${bare}|\.?${bracketed})*)\s*=(?<value>.*)$`,
+	's',
+);
+const segmentPattern = new RegExp(`${bracketed}|${bare}`, 'g');
+
+/** Reads `PATH=VALUE`. The path is dotted, and may use `[0]` for a list index or `["a.b"]` for any other key. */
 export function parseAssignment(assignment: string): Edit {
-	const [, pathText = '', valueText] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
-	const path = [...pathText.trim().matchAll(/\["([^"]+)"]|[^.[\]]+/g)].map(([part, quoted]) => quoted ?? part);
-	if (valueText === undefined || path.length === 0) {
-		throw usageError(`A what-if is PATH=VALUE, such as session.dmScope=per-peer. Got "${assignment}".`);
+	const {path: pathText, value: valueText} = assignmentPattern.exec(assignment)?.groups ?? {};
+	if (pathText === undefined || valueText === undefined) {
+		throw usageError(
+			`A what-if is PATH=VALUE, such as session.dmScope=per-peer or bindings[0].agentId=ops. Got "${assignment}".`,
+		);
 	}
-	const value = parseValue(valueText);
+	const path = [...pathText.matchAll(segmentPattern)].map(([, ...forms]) => forms.find(Boolean) ?? '');
+	const value = parseValue(valueText.trim());
 	if (!nestsWithin(value, deepestNesting - path.length) || path.length > deepestNesting) {
 		throw usageError(`A what-if may nest at most ${deepestNesting} levels.`);
 	}

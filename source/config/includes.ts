@@ -19,6 +19,8 @@ export type ConfigFiles = {
 	readonly origins: WeakMap<object, Map<string, Origin>>;
 	/** Why the files could not be turned into one object. */
 	readonly error?: string;
+	/** The error is this reader's and says nothing about the config: the gateway may well accept it. */
+	readonly isUnreadable: boolean;
 };
 
 // The first two are OpenClaw's limits. The others bound clawloupe's own time and memory.
@@ -29,6 +31,8 @@ const mostIncludes = 1000;
 export const deepestNesting = 100;
 
 const unsafeKeys = new Set(['__proto__', 'prototype', 'constructor']);
+
+class Unreadable extends Error {}
 
 class Expansion {
 	readonly texts = new Map<string, string>();
@@ -42,10 +46,10 @@ class Expansion {
 	load(chain: readonly string[], depth: number): unknown {
 		const file = chain.at(-1) ?? '';
 		const stats = statSync(file);
-		if (!stats.isFile()) throw new Error(`${file} is not a regular file`);
+		if (!stats.isFile()) throw new (chain.length > 1 ? Error : Unreadable)(`${file} is not a regular file`);
 		this.#bytesRead += stats.size;
 		if (this.#bytesRead > largestTotal) {
-			throw new Error(`the config is over clawloupe's limit of ${shortSize(largestTotal)}, includes counted`);
+			throw new Unreadable(`the config is over clawloupe's limit of ${shortSize(largestTotal)}, includes counted`);
 		}
 		const text = readFileSync(file, 'utf8');
 		this.texts.set(file, text);
@@ -55,7 +59,7 @@ class Expansion {
 	#expand(value: unknown, chain: readonly string[], place: ConfigPath, depth: number): unknown {
 		if (typeof value !== 'object' || value === null) return value;
 		if (depth > deepestNesting)
-			throw new Error(`the config nests deeper than clawloupe's limit of ${deepestNesting} levels`);
+			throw new Unreadable(`the config nests deeper than clawloupe's limit of ${deepestNesting} levels`);
 		const file = chain.at(-1) ?? '';
 		const members = Object.entries(value)
 			.filter(([key]) => key !== '$include')
@@ -77,7 +81,8 @@ class Expansion {
 		if (typeof name !== 'string') throw new Error(`${from}: $include takes a path or a list of paths`);
 		const file = path.resolve(path.dirname(from), name);
 		const refusal = (cause: string) => new Error(`${from}: $include "${name}" ${cause}`);
-		if (this.paths.push(file) > mostIncludes) throw refusal(`is past clawloupe's limit of ${mostIncludes} includes`);
+		if (this.paths.push(file) > mostIncludes)
+			throw new Unreadable(`${from}: $include "${name}" is past clawloupe's limit of ${mostIncludes} includes`);
 		if (chain.includes(file))
 			throw refusal(`makes a cycle: ${[...chain, file].map(item => path.basename(item)).join(' → ')}`);
 		if (chain.length > mostIncludeLevels) throw refusal(`nests deeper than ${mostIncludeLevels} files`);
@@ -127,9 +132,10 @@ function parse(file: string, text: string): unknown {
 export function readConfigFiles(configPath: string, extraRoots: readonly string[]): ConfigFiles {
 	const expansion = new Expansion([path.dirname(configPath), ...extraRoots]);
 	const {texts, origins} = expansion;
-	const result = (tree: Json, error?: string) => ({
+	const result = (tree: Json, error?: string, isUnreadable = false) => ({
 		tree,
 		error,
+		isUnreadable,
 		texts,
 		origins,
 		paths: [configPath, ...expansion.paths],
@@ -138,6 +144,11 @@ export function readConfigFiles(configPath: string, extraRoots: readonly string[
 		const tree = expansion.load([configPath], 0);
 		return isRecord(tree) ? result(tree) : result({}, `${configPath}: the config must be an object`);
 	} catch (error) {
-		return result({}, codeOf(error) === 'ENOENT' && texts.size === 0 ? undefined : messageOf(error));
+		const code = codeOf(error);
+		if (code === 'ENOENT' && texts.size === 0) return result({});
+		const advice = code === 'EACCES' || code === 'EPERM' ? '. Run clawloupe as the user that runs the gateway' : '';
+		const isUnreadable =
+			error instanceof Unreadable || (code !== undefined && !/^(ENOENT|ENOTDIR|ERR_|ENAMETOOLONG)/.test(code));
+		return result({}, messageOf(error) + advice, isUnreadable);
 	}
 }

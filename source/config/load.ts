@@ -9,12 +9,22 @@ import {readConfigFiles, type ConfigFiles} from './includes.js';
 import {lineFinder} from './lines.js';
 import {expandHome, type Environment, type Location} from './locate.js';
 import {migrationEdits} from './migrate.js';
+import {systemAgentEdits} from './roster-migration.js';
 import {validate} from './validate.js';
-import {dotenvFiles, substitute, withConfigVariables, withDotenv, type UnsetVariable} from './variables.js';
+import {
+	dotenvFiles,
+	readVariables,
+	serviceFiles,
+	substitute,
+	withConfigVariables,
+	type UnsetVariable,
+} from './variables.js';
 
 /** What is on disk, before any release judges it. */
 export type ConfigSource = ConfigFiles & {
 	readonly env: Environment;
+	/** The part of `env` that comes from the gateway's files, and not from whoever runs clawloupe. */
+	readonly fileEnv: Environment;
 	readonly lineOf: (path: ConfigPath) => string | undefined;
 };
 
@@ -28,6 +38,8 @@ export type Config = {
 	readonly written: Json;
 	readonly loaded: Json;
 	readonly variables: Environment;
+	/** Those that the gateway's own files set. */
+	readonly ownVariables: Environment;
 	readonly unsetVariables: readonly UnsetVariable[];
 	/** Empty when the config is valid as written. */
 	readonly issues: readonly Issue[];
@@ -36,13 +48,18 @@ export type Config = {
 };
 
 export function readConfigSource(location: Location, processEnv: Environment): ConfigSource {
-	const envFiles = dotenvFiles(location);
-	let env = processEnv;
+	let envFiles = dotenvFiles(location);
+	let [env, fileEnv]: [Environment, Environment] = [processEnv, {}];
 	let envError: string | undefined;
 	try {
-		env = withDotenv(envFiles, processEnv);
+		const service = serviceFiles(location);
+		const [ofService, ofDotenv] = [readVariables(service), readVariables(envFiles)];
+		envFiles = [...service, ...envFiles];
+		fileEnv = {...ofDotenv, ...ofService};
+		// A service's variables are the environment of its process, for which the caller's only stands in.
+		env = {...ofDotenv, ...processEnv, ...ofService};
 	} catch (error) {
-		envError = `a .env file cannot be read: ${messageOf(error)}`;
+		envError = messageOf(error);
 	}
 	const roots = (env.OPENCLAW_INCLUDE_ROOTS ?? '')
 		.split(path.delimiter)
@@ -54,7 +71,9 @@ export function readConfigSource(location: Location, processEnv: Environment): C
 	return {
 		...files,
 		env,
+		fileEnv,
 		error: files.error ?? envError,
+		isUnreadable: files.error ? files.isUnreadable : envError !== undefined,
 		paths: [...files.paths, ...envFiles],
 		lineOf: lineFinder(files),
 	};
@@ -65,18 +84,31 @@ export const lastTouchedVersion = (tree: Json): string | undefined => asText(asR
 function migrated(source: ConfigSource, loaded: Json, rules: Rules): Json | undefined {
 	const touchedBy = lastTouchedVersion(loaded) ?? '';
 	const isFromNewer = rules.isExact && isVersion(touchedBy) && compareVersions(touchedBy, rules.version) > 0;
-	if (source.error || source.texts.size > 1 || source.env.OPENCLAW_NIX_MODE === '1' || isFromNewer) return undefined;
-	const result = applyEdits(loaded, migrationEdits(loaded, rules));
+	if (source.texts.size > 1 || source.env.OPENCLAW_NIX_MODE === '1' || isFromNewer) return undefined;
+	const respelt = applyEdits(loaded, migrationEdits(loaded, rules));
+	const result = rules.systemAgentOwns ? applyEdits(respelt, systemAgentEdits(respelt)) : respelt;
 	return validate(result, rules).length === 0 ? result : undefined;
 }
 
+/** The file can change so that a what-if no longer fits it. */
+function withEdits(source: ConfigSource, edits: readonly Edit[]): {written: Json; misfit?: string} {
+	try {
+		return {written: applyEdits(source.tree, edits)};
+	} catch (error) {
+		if (!(error instanceof Failure)) throw error;
+		return {written: source.tree, misfit: `does not take the what-if: ${error.message.replace(/\.$/, '')}`};
+	}
+}
+
 export function judgeConfig(source: ConfigSource, rules: Rules, edits: readonly Edit[] = []): Config {
-	const written = applyEdits(source.tree, edits);
+	const {written, misfit} = withEdits(source, edits);
 	const variables = withConfigVariables(source.env, written, rules);
+	const ownVariables = withConfigVariables(source.fileEnv, written, rules);
 	const {config: loaded, unset: unsetVariables} = substitute(written, variables);
-	const issues = source.error ? [{path: [], message: source.error}] : validate(loaded, rules);
-	const settings = issues.length === 0 ? loaded : migrated(source, loaded, rules);
-	return {source, rules, edits, written, loaded, variables, unsetVariables, issues, settings};
+	const fault = source.error ?? misfit;
+	const issues = fault ? [{path: [], message: fault}] : validate(loaded, rules);
+	const settings = fault ? undefined : issues.length === 0 ? loaded : migrated(source, loaded, rules);
+	return {source, rules, edits, written, loaded, variables, ownVariables, unsetVariables, issues, settings};
 }
 
 export const reviseConfig = (config: Config, edits: readonly Edit[]): Config =>
@@ -107,9 +139,13 @@ export function describeIssue(config: Config, {path: place, message, unknownKey}
 	return `${cite(config, place) || 'the config'} ${message}`;
 }
 
+export const unreadableConfig = ({error = ''}: ConfigSource): Failure =>
+	new Failure('config-unreadable', `Cannot read the config: ${error}.`);
+
 /** The settings to predict from. There is no prediction for a config that the gateway refuses. */
 export function requireSettings(config: Config): Settings {
 	if (config.settings) return config.settings;
+	if (config.source.isUnreadable) throw unreadableConfig(config.source);
 	const causes = config.issues.slice(0, 3).map(issue => describeIssue(config, issue));
 	const withWhatIfs = config.edits.length > 0 ? ' with the same --set' : '';
 	throw new Failure(

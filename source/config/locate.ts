@@ -25,7 +25,7 @@ export type Location = {
 	readonly isDefault: boolean;
 };
 
-const configNames = ['openclaw.json', 'clawdbot.json'];
+export const configNames = ['openclaw.json', 'clawdbot.json'];
 
 const setting = (value: string | undefined) => value?.trim() || undefined;
 

@@ -1,6 +1,7 @@
 import type {Rules} from '../model/releases.js';
 import {asList, asRecord, type Json} from '../model/values.js';
-import {valueAt, type Edit} from './edits.js';
+import {applyEdits, valueAt, type Edit} from './edits.js';
+import {isUnmarked, rosterMigration} from './roster-migration.js';
 
 /** Moves a value to its new name. Where both are written, the new one wins. */
 function rename(config: Json, parent: string[], from: string, to: string): Edit[] {
@@ -23,21 +24,15 @@ function peerKinds(config: Json): Edit[] {
 		.map(path => ({path, value: 'direct'}));
 }
 
-function ownership(config: Json, rules: Rules): Edit[] {
-	const agents = asRecord(config.agents);
-	const roster = [...asList(agents.list), ...Object.values(asRecord(agents.entries))];
-	const isUnmarked = roster.length > 1 && !agents.ownership && !roster.some(agent => asRecord(agent).default);
-	return rules.systemAgentOwns && isUnmarked ? [{path: ['agents', 'ownership'], value: 'explicit'}] : [];
-}
-
 /** How a starting gateway rewrites retired spellings. */
 export function migrationEdits(config: Json, rules: Rules): Edit[] {
 	if (rules.oldSpellings) return [];
-	return [
+	const spellings = [
 		...idleMinutes(config),
 		...rename(config, ['session', 'resetByType'], 'dm', 'direct'),
 		...rename(config, ['session', 'maintenance'], 'pruneDays', 'pruneAfter'),
 		...peerKinds(config),
-		...ownership(config, rules),
 	];
+	const marksRoster = rules.systemAgentOwns && isUnmarked(config);
+	return [...spellings, ...(marksRoster ? rosterMigration(applyEdits(config, spellings), rules) : [])];
 }

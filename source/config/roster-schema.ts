@@ -80,7 +80,7 @@ export function rosterIssues(settings: Settings, rules: Rules): Issue[] {
 	const isModern = rules.roster === 'entries';
 	const listed = isModern && ids.length === 0 ? ['main'] : ids;
 	const isUnlisted = (id: string) => listed.length > 0 && !listed.includes(agentSlug(id));
-	const message = 'names an agent that is not in the roster';
+	const message = `names an agent that is not in the roster (${listed.join(', ')})`;
 
 	const issues = isModern ? ownershipIssues(settings) : [];
 	const systemAgent = settings.agents?.defaults?.systemAgent?.agentId;

@@ -1,4 +1,4 @@
-import {existsSync, readFileSync} from 'node:fs';
+import {readdirSync, readFileSync, statSync} from 'node:fs';
 import path from 'node:path';
 import {parse} from 'dotenv';
 import type {Rules} from '../model/releases.js';
@@ -14,10 +14,21 @@ export function dotenvFiles({dotenvDir, home, isDefault}: Location): string[] {
 	return [path.join(dotenvDir, '.env'), ...(isDefault ? [serviceFile] : [])];
 }
 
-/** The process's variables over those of the `.env` files. */
-export function withDotenv(files: readonly string[], env: Environment): Environment {
-	const loaded = files.filter(file => existsSync(file)).map(file => parse(readFileSync(file, 'utf8')));
-	return loaded.reduce<Environment>((stronger, weaker) => ({...weaker, ...stronger}), env);
+/** Where a service manager keeps the gateway's environment: one file under systemd, and a folder under launchd. */
+export function serviceFiles({stateDir}: Location): string[] {
+	const folder = path.join(stateDir, 'service-env');
+	const names = statSync(folder, {throwIfNoEntry: false})?.isDirectory() ? readdirSync(folder).sort() : [];
+	// A node host on the same machine has a file of its own there.
+	const launchd = names.filter(name => name.endsWith('.env') && !name.endsWith('.node.env'));
+	return [path.join(stateDir, 'gateway.systemd.env'), ...launchd.map(name => path.join(folder, name))];
+}
+
+/** The variables of the files that exist, the earlier file winning. */
+export function readVariables(files: readonly string[]): Environment {
+	const loaded = files
+		.filter(file => statSync(file, {throwIfNoEntry: false})?.isFile())
+		.map(file => parse(readFileSync(file, 'utf8')));
+	return loaded.reduce<Environment>((stronger, weaker) => ({...weaker, ...stronger}), {});
 }
 
 /** Adds the config's own `env` block, which is the weakest source. */

@@ -14,12 +14,7 @@ export type Observation = {
 
 const failedStatuses = new Set(['failed', 'killed', 'timeout']);
 
-function senderOf({delivery}: Session): string | undefined {
-	// In a room the delivery fields name the room and not the person.
-	const isDirect = (delivery?.chatType ?? 'direct') === 'direct';
-	return isDirect ? delivery?.from?.replace(`${delivery.channel}:`, '') : undefined;
-}
-
+/** All but turns, whose sender a row does not show; see `turns.ts`. */
 export function observe({before, after}: RowChange, now: number): Observation[] {
 	const row = after ?? before;
 	if (!row) return [];
@@ -34,12 +29,6 @@ export function observe({before, after}: RowChange, now: number): Observation[] 
 	if (!before) note('created', 'session created', after.sessionStartedAt);
 	else if (wasReset(before, after)) note('reset', 'session reset', after.sessionStartedAt);
 
-	if ((after.lastInteractionAt ?? 0) > (before?.lastInteractionAt ?? 0)) {
-		const sender = senderOf(after);
-		const source = sender ? `from ${after.delivery?.channel ?? ''} ${sender}` : `via ${after.delivery?.channel ?? ''}`;
-		if (after.delivery) note('message', `message ${source}`, after.lastInteractionAt, sender);
-		else note('turn', 'turn started', after.lastInteractionAt);
-	}
 	if (!before) return seen;
 
 	if (after.pinnedAt && !before.pinnedAt) note('pinned', 'session pinned', after.pinnedAt);

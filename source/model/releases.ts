@@ -48,6 +48,7 @@ export type Rules = {
 	readonly patchTakesGuards: boolean;
 	readonly pinsSubagents: boolean;
 	readonly storeFlagTakesAgent: boolean;
+	readonly doctorCompacts: boolean;
 };
 
 const words = (text: string) => text.split(/\s+/);
@@ -85,6 +86,7 @@ const first: Rules = {
 	patchTakesGuards: false,
 	pinsSubagents: true,
 	storeFlagTakesAgent: false,
+	doctorCompacts: false,
 };
 
 /** Each row says what changed since the one above. Supporting a release is a new row. */
@@ -107,6 +109,7 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		pinProtects: 'any',
 		patchTakesGuards: true,
 		storeFlagTakesAgent: true,
+		doctorCompacts: true,
 	},
 	{
 		// The two keys arrived somewhere between here and 2026.9.6. Accepting them early raises no false alarm.

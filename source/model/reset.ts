@@ -23,7 +23,10 @@ export type ResetPolicy = {
 
 export type ResetVerdict = {
 	readonly policy: ResetPolicy;
-	readonly fresh: boolean;
+	/** Unset when it depends on a time zone that is not known. */
+	readonly fresh?: boolean;
+	/** The policy is daily and the zone is not known, so whatever depends on the zone is unset. */
+	readonly lacksZone?: boolean;
 	readonly staleReason?: 'daily' | 'idle';
 	readonly exception?: 'provider-owned' | 'model-locked' | 'pending-reset';
 	readonly dailyResetAt?: number;
@@ -103,11 +106,31 @@ function exceptionFor(session: Session, policy: ResetPolicy, rules: Rules): Rese
 	return session.updatedAt === 0 ? 'pending-reset' : undefined;
 }
 
+/** A daily boundary falls on a quarter hour of UTC in every zone, and at most this long after the one before it. */
+const longestDay = day + 2 * hour;
+
+/** The part of a daily policy's verdict that is the same in every zone. */
+function inAnyZone(
+	policy: ResetPolicy,
+	startedAt: number,
+	idleExpiresAt: number | undefined,
+	now: number,
+): ResetVerdict {
+	const limits = {policy, idleExpiresAt, lacksZone: true};
+	const mayBeStale = startedAt < now - (now % (hour / 4));
+	if (idleExpiresAt !== undefined && now > idleExpiresAt) {
+		const isFirst = !mayBeStale || idleExpiresAt <= now - longestDay;
+		return {...limits, fresh: false, staleReason: isFirst ? 'idle' : undefined};
+	}
+	if (startedAt <= now - longestDay) return {...limits, fresh: false, staleReason: 'daily'};
+	return {...limits, fresh: mayBeStale ? undefined : true};
+}
+
 /** What happens to the row if a message comes now. `transcriptStartedAt` stands in for a missing `sessionStartedAt`. */
 export function judgeFreshness(
 	session: Session,
 	policy: ResetPolicy,
-	clock: Clock,
+	clock: {readonly now: number; readonly zone: string | undefined},
 	rules: Rules,
 	transcriptStartedAt?: number,
 ): ResetVerdict {
@@ -118,9 +141,11 @@ export function judgeFreshness(
 	const startedAt = usable(session.sessionStartedAt ?? transcriptStartedAt) ?? usable(session.updatedAt) ?? 0;
 	const interactedAt = usable(session.lastInteractionAt) ?? startedAt;
 
-	const daily = policy.mode === 'daily' ? dailyBoundaries(policy.atHour, clock, rules) : undefined;
+	const {now, zone} = clock;
 	const idleExpiresAt =
 		policy.mode !== 'none' && policy.idleMinutes ? interactedAt + policy.idleMinutes * minute : undefined;
+	if (policy.mode === 'daily' && !zone) return inAnyZone(policy, startedAt, idleExpiresAt, now);
+	const daily = policy.mode === 'daily' && zone ? dailyBoundaries(policy.atHour, {now, zone}, rules) : undefined;
 	const staleDaily = daily !== undefined && startedAt < daily.last;
 	const staleIdle = idleExpiresAt !== undefined && clock.now > idleExpiresAt;
 	const limits = {policy, dailyResetAt: daily?.last, idleExpiresAt};

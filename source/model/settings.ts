@@ -61,7 +61,12 @@ export type Binding = {
 	readonly session?: {readonly dmScope?: DmScope; readonly groupScope?: GroupScope};
 };
 
-export type AgentBlock = {readonly id?: string; readonly default?: boolean; readonly memory?: unknown};
+export type AgentBlock = {
+	readonly id?: string;
+	readonly default?: boolean;
+	readonly memory?: unknown;
+	readonly heartbeat?: unknown;
+};
 
 /** The parts of a valid `openclaw.json` that bear on sessions. Blocks typed `unknown` are not validated. */
 export type Settings = {
@@ -71,9 +76,9 @@ export type Settings = {
 		readonly ownership?: 'explicit';
 		readonly list?: readonly AgentBlock[];
 		readonly entries?: Readonly<Record<string, AgentBlock>>;
-		readonly defaults?: {readonly systemAgent?: {readonly agentId?: string}};
+		readonly defaults?: {readonly systemAgent?: {readonly agentId?: string}; readonly heartbeat?: unknown};
 	};
-	readonly cron?: {readonly sessionRetention?: string | false};
+	readonly cron?: {readonly enabled?: boolean; readonly sessionRetention?: string | false};
 	readonly channels?: unknown;
 	readonly gateway?: unknown;
 	readonly memory?: unknown;

@@ -9,6 +9,8 @@ export type TranscriptEntry = {
 	readonly role?: string;
 	readonly sender?: Sender;
 	readonly conversationRef?: string;
+	/** How an incoming turn came. Unset for the gateway's own prompts, and on 2026.7 for the `agent` RPC. */
+	readonly via?: 'channel' | 'client' | 'agent';
 	readonly tool?: string;
 	readonly reason?: string;
 	readonly failed?: boolean;
@@ -27,7 +29,17 @@ function textOf(content: unknown): string | undefined {
 	);
 }
 
-function senderOf(message: Json): Pick<TranscriptEntry, 'sender' | 'conversationRef'> {
+function viaOf({provenance, idempotencyKey, __openclaw: facts}: Json): TranscriptEntry['via'] {
+	const {kind, sourceSessionKey} = asRecord(provenance);
+	if (kind === 'inter_session' || sourceSessionKey) return 'agent';
+	if (!facts || kind === 'internal_system') return undefined;
+	const {channel, clients} = asRecord(asRecord(facts).transport);
+	if (channel) return channel === 'webchat' ? 'client' : 'channel';
+	// 2026.7 records no transport. There only a client's turn has an idempotency key.
+	return clients || asText(idempotencyKey)?.startsWith('channel-user:') === false ? 'client' : 'channel';
+}
+
+function senderOf(message: Json): Pick<TranscriptEntry, 'sender' | 'conversationRef' | 'via'> {
 	const facts = asRecord(message.__openclaw);
 	const transport = asRecord(facts.transport);
 	const sender = {
@@ -38,6 +50,7 @@ function senderOf(message: Json): Pick<TranscriptEntry, 'sender' | 'conversation
 	return {
 		sender: Object.values(sender).some(Boolean) ? sender : undefined,
 		conversationRef: asText(transport.conversationRef),
+		via: viaOf(message),
 	};
 }
 

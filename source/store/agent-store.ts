@@ -1,3 +1,5 @@
+import path from 'node:path';
+import {messageOf} from '../model/failure.js';
 import type {Session} from '../model/session.js';
 import type {Task} from '../model/task.js';
 import {count} from '../model/values.js';
@@ -8,6 +10,7 @@ import type {StorePlace} from './discover.js';
 import {fingerprintOf, refuseBrokenLink, statOf} from './files.js';
 import {JsonStore} from './json-store.js';
 import {storeProblem, type Problem} from './problems.js';
+import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import {SessionTable} from './session-table.js';
 import {SqliteStore} from './sqlite-store.js';
 
@@ -22,7 +25,7 @@ export type Store = {
 };
 
 export type OpenOptions = {
-	readonly lockWait: number;
+	readonly patience: number;
 	readonly audit: AuditTrail;
 	/** The gateway that last started here keeps its sessions in JSON, whatever else lies about. */
 	readonly prefersJson: () => boolean;
@@ -40,6 +43,8 @@ export class AgentStore implements Store {
 	/** Whether every row has been read once. */
 	isLoaded = false;
 	needsSweep = false;
+	/** Whether it has been written since every row was last compared in full. */
+	isWritten = false;
 	#backend?: Backend;
 	#failure?: {readonly problem: Problem; readonly files: string; readonly at: number};
 	#openedWith = '';
@@ -78,30 +83,65 @@ export class AgentStore implements Store {
 		const failure = this.#failure;
 		if (failure?.files === this.#files() && Date.now() - failure.at < retryAfter) return false;
 		try {
+			const isDropped = this.#dropIfGone();
+			const wasOpen = this.#backend !== undefined;
 			this.#choose();
 			const changed = this.#backend?.peek() ?? false;
 			this.needsSweep ||= changed;
+			this.isWritten ||= changed && wasOpen;
 			this.isLoaded ||= !this.needsSweep;
 			this.#failure = undefined;
-			return changed || failure !== undefined;
+			return changed || isDropped || failure !== undefined;
 		} catch (error) {
 			this.#fail(error);
 			return this.#failure?.problem.message !== failure?.problem.message;
 		}
 	}
 
-	*sweep(): Task<void> {
+	*sweep(inFull: boolean): Task<void> {
 		this.needsSweep = false;
+		if (inFull) this.isWritten = false;
 		try {
-			if (this.#backend) yield* this.#backend.sweep();
-			this.isLoaded = true;
+			const backend = this.#backend;
+			// The store can be deleted or replaced between two slices.
+			for (const task = backend?.sweep(inFull); task && backend === this.#backend && !task.next().done;) yield;
+			this.isLoaded ||= backend === this.#backend;
 		} catch (error) {
 			this.#fail(error);
 		}
 	}
 
+	/** Changes when any file of the store does, including those that no commit announces. */
+	*filesStamp(): Task<string> {
+		const other = () => ({kind: 'other', usedBy: []}) as const;
+		const folder = path.dirname(this.place.jsonPath);
+		try {
+			const files = [
+				...(yield* sessionFiles(folder, () => [], other)),
+				...(yield* filesIn(path.join(folder, 'cold'), other)),
+			];
+			const times = files.reduce((sum, file) => sum + (file.modifiedAt % 1e9), 0);
+			return [this.#files(), files.length, bytesOf(files), times].join();
+		} catch (error) {
+			return messageOf(error);
+		}
+	}
+
 	close(): void {
 		this.#backend?.close();
+	}
+
+	/** A store that was deleted has no sessions, as it would for a reader that started now. */
+	#dropIfGone(): boolean {
+		const backend = this.#backend;
+		if (!backend) return false;
+		const isDowngraded = backend.format === 'sqlite' && this.options.prefersJson() && statOf(this.place.jsonPath);
+		if (statOf(backend.path) && !isDowngraded) return false;
+		backend.close();
+		this.#backend = undefined;
+		this.#openedWith = '';
+		this.table.keepOnly(() => false);
+		return true;
 	}
 
 	#files(): string {
@@ -121,7 +161,7 @@ export class AgentStore implements Store {
 
 	#choose(): void {
 		const {sqlitePath, jsonPath} = this.place;
-		const {lockWait, audit, prefersJson, admit} = this.options;
+		const {patience, audit, prefersJson, admit} = this.options;
 		if (this.#backend?.format === 'sqlite') return admit(sqlitePath);
 		const [hasJson, hasDatabase] = [jsonPath, sqlitePath].map(file => statOf(file) !== undefined);
 		if (!hasJson && !hasDatabase) for (const file of [sqlitePath, jsonPath]) refuseBrokenLink(file);
@@ -129,7 +169,7 @@ export class AgentStore implements Store {
 
 		const databaseFiles = fingerprintOf(sqlitePath) + fingerprintOf(`${sqlitePath}-wal`);
 		if (hasDatabase && !(hasJson && prefersJson()) && databaseFiles !== this.#openedWith) {
-			const database = new ReadOnlyDatabase(sqlitePath, lockWait);
+			const database = new ReadOnlyDatabase(sqlitePath, patience);
 			try {
 				database.poll();
 				// A newer schema without the table is opened too, so that it fails with its cause instead of looking empty.
@@ -146,7 +186,7 @@ export class AgentStore implements Store {
 		}
 		if (hasJson) {
 			admit(jsonPath);
-			this.#backend ??= new JsonStore(jsonPath, this.table, audit);
+			this.#backend ??= new JsonStore(jsonPath, this.table, audit, patience);
 		}
 	}
 }

@@ -15,6 +15,8 @@ export class AuditTrail {
 	readonly #keysBySessionId = new Map<string, Map<string, number>>();
 	readonly #sessionIdsByKey = new Map<string, Set<string>>();
 	#lastSequence = 0;
+	#firstSequence: unknown;
+	#isUsed = false;
 
 	constructor(private readonly database: () => ReadOnlyDatabase | undefined) {}
 
@@ -44,15 +46,30 @@ export class AuditTrail {
 		);
 	}
 
-	#catchUp(): void {
+	/** Forgets the rows that have been pruned, and gives a value that changes when the trail does. */
+	reread(): unknown {
 		const database = this.database();
-		if (!database?.hasTable('audit_events')) return;
+		if (!this.#isUsed || !database?.hasTable('audit_events')) return undefined;
+		const first = database.value('SELECT min(sequence) FROM audit_events');
+		if (first !== this.#firstSequence) this.#forget();
+		this.#firstSequence = first;
+		return [first, database.value('SELECT max(sequence) FROM audit_events')];
+	}
+
+	#forget(): void {
+		this.#keysBySessionId.clear();
+		this.#sessionIdsByKey.clear();
+		this.#lastSequence = 0;
+	}
+
+	#catchUp(): void {
+		this.#isUsed = true;
+		const database = this.database();
+		if (!database?.hasTable('audit_events')) return this.#forget();
 		const newest = Number(database.value('SELECT max(sequence) FROM audit_events'));
 		if (newest === this.#lastSequence) return;
-		for (const [agentId, key, sessionId, at] of database.tuples<Row>(
-			rowsSql,
-			newest < this.#lastSequence ? 0 : this.#lastSequence,
-		)) {
+		if (newest < this.#lastSequence) this.#forget();
+		for (const [agentId, key, sessionId, at] of database.tuples<Row>(rowsSql, this.#lastSequence)) {
 			const keys = this.#keysBySessionId.get(sessionId) ?? new Map<string, number>();
 			this.#keysBySessionId.set(sessionId, keys.set(key, at));
 			const identity = sessionIdentity(agentId, key);

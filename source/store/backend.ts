@@ -3,8 +3,9 @@ import type {Session} from '../model/session.js';
 import type {Task} from '../model/task.js';
 import type {TranscriptEntry} from '../model/transcript.js';
 import type {Participant, Visit} from '../model/visits.js';
+import type {DatabaseHealth} from './database-health.js';
 
-export type DatabaseHealth = {readonly bytes: number; readonly walBytes: number; readonly freeShare: number};
+export type Transcripts = (key: string) => Iterable<TranscriptEntry>;
 
 /** What analysis may ask of one agent's store, in either format. */
 export type StoreQueries = {
@@ -17,10 +18,14 @@ export type StoreQueries = {
 	participants(session: Session): Participant[];
 	/** Newest first, earlier generations included. It reads a page at a time and holds nothing open between pages. */
 	transcript(key: string): Iterable<TranscriptEntry>;
+	/** The same, but whatever is written after this call is left out. */
+	transcriptsAsOfNow(): Transcripts;
 	transcriptStartedAt(session: Session): number | undefined;
 	lacksMessages(session: Session): boolean;
 	diskUse(): Task<DiskUse>;
 	health(): DatabaseHealth | undefined;
+	/** Whether the paths in the newest rows show that the gateway wrote them on another host or in another folder. */
+	wasWrittenElsewhere(): boolean;
 	/** Keys in a `sessions.json` left beside the database. */
 	legacyKeys(): string[];
 };
@@ -28,7 +33,7 @@ export type StoreQueries = {
 export type Backend = StoreQueries & {
 	/** Takes in the likeliest changes at once, and says whether there were any. */
 	peek(): boolean;
-	/** Finds every other change, a slice at a time. */
-	sweep(): Task<void>;
+	/** Finds the other changes that leave a cheap sign, or `inFull` all of them, a slice at a time. */
+	sweep(inFull: boolean): Task<void>;
 	close(): void;
 };

@@ -1,31 +1,35 @@
-import {pathToFileURL} from 'node:url';
 import type Sqlite from 'better-sqlite3';
-import {fingerprintOf, realPath, statOf} from './files.js';
+import {codeOf} from '../model/failure.js';
+import {quietly} from './files.js';
 import {unreadable} from './problems.js';
-import {connect, type Connection} from './sqlite-binding.js';
+import {inspectDatabase, openDatabase, type Access} from './sqlite-access.js';
+import {readSteadily, unsteady, Unsteady} from './steady-read.js';
+
+const looksDamaged = (error: unknown) =>
+	/^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ|READONLY_ROLLBACK)/.test(codeOf(error) ?? '');
 
 /**
  * A SQLite file that someone else owns. Every read is one finished statement, so no transaction outlives a call
  * and the gateway can always checkpoint.
  */
 export class ReadOnlyDatabase {
-	#connection?: Connection;
-	#openedAs = '';
+	#access?: Access;
 	#dataVersion: unknown;
 	readonly #statements = new Map<string, Sqlite.Statement>();
 	readonly #columns = new Map<string, readonly string[]>();
 
+	/** `patience` is how long a read may wait for a lock, or for a write to end. */
 	constructor(
 		readonly path: string,
-		private readonly lockWait: number,
+		readonly patience: number,
 	) {}
 
 	/** Opens or reopens the file as needed, and says whether anything may have changed since the last call. */
 	poll(): boolean {
-		this.#open();
-		const before = this.#dataVersion;
-		this.#dataVersion = this.value('PRAGMA data_version');
-		if (this.#dataVersion === before) return false;
+		if (this.#access && this.#access.identity !== quietly(() => inspectDatabase(this.path).identity)) this.close();
+		const version = this.value('PRAGMA data_version');
+		if (version === this.#dataVersion) return false;
+		this.#dataVersion = version;
 		this.#columns.clear();
 		return true;
 	}
@@ -56,55 +60,33 @@ export class ReadOnlyDatabase {
 	}
 
 	close(): void {
-		this.#connection?.close();
-		this.#connection = undefined;
-		this.#openedAs = '';
+		this.#access?.connection.close();
+		this.#access = undefined;
 		this.#dataVersion = undefined;
 		this.#statements.clear();
 	}
 
-	#open(): Connection {
-		const {uri, identity} = this.#howToOpen();
-		if (this.#connection && identity === this.#openedAs) return this.#connection;
-		this.close();
-		this.#connection = connect(uri, {readonly: true, fileMustExist: true, timeout: this.lockWait});
-		// Most pages are read once, and the system caches the file anyway.
-		this.#connection.pragma('cache_size = -1024');
-		this.#openedAs = identity;
-		return this.#connection;
-	}
-
 	#run<T>(sql: string, read: (statement: Sqlite.Statement) => T): T {
 		try {
-			const connection = this.#connection ?? this.#open();
-			const statement = this.#statements.get(sql) ?? connection.prepare(sql);
-			this.#statements.set(sql, statement);
-			return read(statement);
+			return readSteadily(this.path, this.patience, waited => this.#attempt(sql, read, waited));
 		} catch (error) {
 			throw unreadable(this.path, error);
 		}
 	}
 
-	/**
-	 * An ordinary read-only open creates `-wal` and `-shm` files, and the gateway cannot write through ones that
-	 * another user made. So a store with no log to read is opened as immutable, which creates nothing.
-	 */
-	#howToOpen(): {uri: string; identity: string} {
-		const file = realPath(this.path);
-		const stats = statOf(file);
-		if (!stats) throw new Error('the file was deleted or moved.');
-		if (!stats.isFile()) throw new Error('it is not a regular file.');
-		const [log, index, journal] = ['-wal', '-shm', '-journal'].map(suffix => statOf(file + suffix));
-		if (stats.size === 0 && !log?.size)
-			throw new Error('the file is empty, so it was truncated or is still being created.');
-		const uri = pathToFileURL(file).href;
-		if (!(log && index) && !log?.size && !journal?.size)
-			return {uri: `${uri}?immutable=1`, identity: fingerprintOf(file)};
-		const user = process.geteuid?.() ?? stats.uid;
-		if (log?.size && !index && user !== 0 && user !== stats.uid) {
-			throw new Error('reading its log would create a file that locks the owner out. Run clawloupe as its owner.');
+	#attempt<T>(sql: string, read: (statement: Sqlite.Statement) => T, waited: number): T {
+		try {
+			const {connection, checked} = (this.#access ??= openDatabase(inspectDatabase(this.path), waited, this.patience));
+			return checked(() => {
+				const statement = this.#statements.get(sql) ?? connection.prepare(sql);
+				this.#statements.set(sql, statement);
+				return read(statement);
+			});
+		} catch (error) {
+			if (!(error instanceof Unsteady) && !looksDamaged(error)) throw error;
+			// The connection's cache may hold pages of two different states.
+			this.close();
+			throw error instanceof Unsteady ? error : unsteady(error);
 		}
-		// A file overwritten in place keeps its inode and its data version, so its own fingerprint counts here too.
-		return {uri, identity: `shared ${fingerprintOf(file)} ${log?.ino ?? ''}`};
 	}
 }

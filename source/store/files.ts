@@ -54,3 +54,6 @@ export function quietly<T>(read: () => T): T | undefined {
 		return undefined;
 	}
 }
+
+/** Known not to be there, which a path that is closed to this user is not. */
+export const isMissing = (file: string): boolean => quietly(() => statOf(file) === undefined) ?? false;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type {Environment, Location} from '../config/locate.js';
 import {asNumber, asText, parseRecord, unique} from '../model/values.js';
 import {namesIn, quietly, realPath, statOf} from './files.js';
-import {isAlive, isOpenElsewhere, seesSameFolder, variableOf} from './processes.js';
+import {holdersOf, isAlive, seesSameFolder, variableOf} from './processes.js';
 import type {SharedStore} from './shared-store.js';
 
 export type Gateway = {
@@ -19,8 +19,8 @@ export type Gateway = {
 	readonly configPath?: string;
 	/** The directory that the lock was written in. */
 	readonly stateDir?: string;
-	/** `TZ` in the gateway's own environment, where that can be read. */
-	readonly zone?: string;
+	/** Whether `pid` is its live process on this host. */
+	readonly isVisible?: boolean;
 };
 
 type Lock = Omit<Gateway, 'state'> & {readonly pid: number; readonly startTime?: number};
@@ -37,27 +37,27 @@ function locksIn(folder: string): Lock[] {
 		// Maintenance commands take the same lock.
 		if (!asNumber(lock.pid) || (lock.role !== undefined && lock.role !== 'gateway')) return [];
 		const [pid = 0, port, startTime] = [lock.pid, lock.port, lock.startTime].map(asNumber);
-		return {pid, port, startTime, configPath: asText(lock.configPath), stateDir: asText(lock.stateDir)};
+		const configPath = asText(lock.configPath);
+		// The lock of 2026.7 names only its config.
+		const stateDir =
+			asText(lock.stateDir) ?? (configPath && (variableOf(pid, 'OPENCLAW_STATE_DIR') ?? path.dirname(configPath)));
+		return {pid, port, startTime, configPath, stateDir};
 	});
 }
 
-/** 2026.7 keeps its lock in the system's temporary folder, and names only its config there. */
+/** 2026.7 keeps its lock in its own temporary folder, which is inside the state directory only under launchd. */
 function systemLocks(location: Location, env: Environment): Lock[] {
 	const owner = quietly(() => statOf(location.stateDir)?.uid) ?? 0;
 	return unique([env.TMPDIR ?? tmpdir(), '/tmp'])
 		.flatMap(root => locksIn(path.join(root, `openclaw-${owner}`)))
-		.filter(lock => lock.configPath !== undefined && realPath(lock.configPath) === realPath(location.configPath))
-		.map(lock => ({
-			...lock,
-			stateDir: variableOf(lock.pid, 'OPENCLAW_STATE_DIR') ?? path.dirname(lock.configPath ?? ''),
-		}));
+		.filter(lock => lock.configPath !== undefined && realPath(lock.configPath) === realPath(location.configPath));
 }
 
 /** A lock with no live process behind it here may have one in a container or on another host. */
 function isHeldFromAfar(lock: Lock | undefined, {path: database, facts: {lease}}: SharedStore): boolean {
 	const isForeign = lock?.stateDir !== undefined && !quietly(() => statOf(lock.stateDir ?? ''));
 	if (lease) return lease.expiresAt > Date.now() && (isForeign || !lock || lease.host !== hostname());
-	return isForeign && isOpenElsewhere(database) !== false;
+	return isForeign && holdersOf(database)?.length !== 0;
 }
 
 /** Whether a gateway runs on this directory. A lock is copied with its directory, so finding one proves nothing. */
@@ -68,10 +68,10 @@ export function probeGateway(location: Location, env: Environment, shared: Share
 	const own = live.find(lock => lock.stateDir !== undefined && realPath(lock.stateDir) === here);
 	const [lock] = own ? [own] : [...live, ...inside];
 	const facts = {pid: lock?.pid, port: lock?.port, configPath: lock?.configPath, stateDir: lock?.stateDir};
-	if (own) return {...facts, state: 'up', zone: variableOf(own.pid, 'TZ')};
+	if (own) return {...facts, state: 'up', isVisible: true};
 	if (!lock || live.length === 0) return {...facts, state: isHeldFromAfar(lock, shared) ? 'unseen' : 'down'};
 
 	const theirs = lock.stateDir ?? here;
 	const isMountedThere = seesSameFolder(lock.pid, theirs, here) ?? !quietly(() => statOf(theirs));
-	return {...facts, state: isMountedThere ? 'unseen' : 'copy'};
+	return {...facts, state: isMountedThere ? 'unseen' : 'copy', isVisible: true};
 }

@@ -8,16 +8,20 @@ import {mebibyte, shortSize} from '../model/units.js';
 import {addTo, asRecord, asText, isRecord, own, type Json} from '../model/values.js';
 import type {Visit} from '../model/visits.js';
 import type {AuditTrail} from './audit.js';
-import type {Backend} from './backend.js';
-import {fingerprintOf, namesIn, statOf} from './files.js';
+import type {Backend, Transcripts} from './backend.js';
+import {fingerprintOf, namesIn, realPath, statOf} from './files.js';
 import {readJsonl, readRange} from './jsonl.js';
 import {unreadable} from './problems.js';
 import {archivedAtOf, bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
+import {newestFirst} from './session-list.js';
 import type {SessionTable} from './session-table.js';
+import {readSteadily, unsteady} from './steady-read.js';
 
 const largestStore = 256 * mebibyte;
 /** The gateway assumes that a transcript larger than this has messages. */
 const inspectedBytes = 4096;
+
+const nameBeforeArchiving = (name: string) => name.replace(/\.jsonl\.(reset|deleted)\..*/s, '.jsonl');
 
 function parseStore(text: string): unknown {
 	try {
@@ -26,20 +30,26 @@ function parseStore(text: string): unknown {
 		// The parser's own message quotes the file, which may be message text.
 		const offset = /position (\d+)/.exec(String(error))?.[1];
 		const place = offset ? ` at line ${text.slice(0, Number(offset)).split('\n').length}` : '';
-		throw new Error(`it is not valid JSON${place}. It may be half written; if it stays so, restore it from a backup.`, {
-			cause: error,
-		});
+		throw unsteady(new Error(`it is not valid JSON${place}, as if half written. Restore it from a backup.`));
 	}
 }
 
-export function readJsonStore(file: string): Json {
+function readOnce(file: string): Json {
+	const fingerprint = fingerprintOf(file);
+	const stats = statOf(file);
+	if (!stats?.isFile()) throw new Error(stats ? 'it is not a regular file.' : 'the file was deleted or moved.');
+	if (stats.size > largestStore) throw new Error(`it is over clawloupe's limit of ${shortSize(largestStore)}.`);
+	const bytes = readFileSync(file);
+	// A file that was replaced was read whole. One that was rewritten in place may not have been.
+	if (statOf(file)?.ino === stats.ino && fingerprintOf(file) !== fingerprint) throw unsteady();
+	const store = parseStore(new TextDecoder().decode(bytes));
+	if (!isRecord(store)) throw new Error('it is not a JSON object from session keys to entries.');
+	return store;
+}
+
+export function readJsonStore(file: string, patience: number): Json {
 	try {
-		const stats = statOf(file);
-		if (!stats?.isFile()) throw new Error(stats ? 'it is not a regular file.' : 'the file was deleted or moved.');
-		if (stats.size > largestStore) throw new Error(`it is over clawloupe's limit of ${shortSize(largestStore)}.`);
-		const store = parseStore(new TextDecoder().decode(readFileSync(file)));
-		if (!isRecord(store)) throw new Error('it is not a JSON object from session keys to entries.');
-		return store;
+		return readSteadily(file, patience, () => readOnce(file));
 	} catch (error) {
 		throw unreadable(file, error);
 	}
@@ -56,6 +66,7 @@ export class JsonStore implements Backend {
 		readonly path: string,
 		private readonly table: SessionTable,
 		private readonly audit: AuditTrail,
+		private readonly patience: number,
 	) {
 		this.#folder = dirname(path);
 	}
@@ -63,7 +74,7 @@ export class JsonStore implements Backend {
 	peek(): boolean {
 		const fingerprint = fingerprintOf(this.path);
 		if (fingerprint === this.#readAs) return false;
-		const entries = readJsonStore(this.path);
+		const entries = readJsonStore(this.path, this.patience);
 		for (const [key, entry] of Object.entries(entries)) this.table.put(key, entry);
 		this.table.keepOnly(key => Object.hasOwn(entries, key));
 		this.#entries = entries;
@@ -91,24 +102,14 @@ export class JsonStore implements Backend {
 		return [];
 	}
 
-	*transcript(key: string): Generator<TranscriptEntry> {
-		const session = this.table.rows.get(key);
-		if (session) yield* readJsonl(this.#transcriptFile(session));
-		const earlier = new Set([
-			...(session?.formerSessionIds ?? []),
-			...this.audit.sessionIdsOf(this.table.agentId, key),
-		]);
-		const archives = namesIn(this.#folder)
-			.filter(
-				name =>
-					earlier.has(sessionIdIn(name)) && /\.jsonl\.(reset|deleted)\./.test(name) && !name.includes('.trajectory'),
-			)
-			.map(name => ({name, at: archivedAtOf(name) ?? 0}))
-			.sort((a, b) => b.at - a.at);
-		for (const {name, at} of archives) {
-			if (name.includes('.reset.')) yield {at, kind: 'reset'};
-			yield* readJsonl(path.join(this.#folder, name));
-		}
+	transcript(key: string): Iterable<TranscriptEntry> {
+		return this.#transcript(key, this.table.rows.get(key));
+	}
+
+	transcriptsAsOfNow(): Transcripts {
+		const rows = new Map(this.table.rows);
+		const sizes = new Map(namesIn(this.#folder).map(name => [name, statOf(path.join(this.#folder, name))?.size ?? 0]));
+		return key => this.#transcript(key, rows.get(key), sizes);
 	}
 
 	transcriptStartedAt(session: Session): number | undefined {
@@ -149,8 +150,36 @@ export class JsonStore implements Backend {
 		return undefined;
 	}
 
+	wasWrittenElsewhere(): boolean {
+		const file = this.rows()
+			.filter(row => row.sessionFile)
+			.sort(newestFirst)[0]?.sessionFile;
+		return file !== undefined && path.win32.isAbsolute(file) && realPath(dirname(file)) !== realPath(this.#folder);
+	}
+
 	legacyKeys(): [] {
 		return [];
+	}
+
+	/** With `sizes`, each file is read only as far as it went when they were taken. */
+	*#transcript(key: string, session?: Session, sizes?: ReadonlyMap<string, number>): Generator<TranscriptEntry> {
+		const read = (name: string) =>
+			readJsonl(path.join(this.#folder, name), sizes && (sizes.get(name) ?? sizes.get(nameBeforeArchiving(name)) ?? 0));
+		if (session) yield* read(path.basename(this.#transcriptFile(session)));
+		const earlier = new Set([
+			...(session?.formerSessionIds ?? []),
+			...this.audit.sessionIdsOf(this.table.agentId, key),
+		]);
+		const archives = namesIn(this.#folder)
+			.filter(
+				name => earlier.has(sessionIdIn(name)) && nameBeforeArchiving(name) !== name && !name.includes('.trajectory'),
+			)
+			.map(name => ({name, at: archivedAtOf(name) ?? 0}))
+			.sort((a, b) => b.at - a.at);
+		for (const {name, at} of archives) {
+			if (name.includes('.reset.') && (sizes?.has(name) ?? true)) yield {at, kind: 'reset'};
+			yield* read(name);
+		}
 	}
 
 	/** `sessionFile` is an absolute path on the gateway's host. Only its name is used, so a copy never reads the original. */

@@ -47,11 +47,11 @@ function* linesBackwards(file: string, size: number): Generator<string | undefin
 }
 
 /** A transcript file, newest first. A missing file is an empty transcript. */
-export function* readJsonl(file: string): Generator<TranscriptEntry> {
+export function* readJsonl(file: string, mostBytes = Infinity): Generator<TranscriptEntry> {
 	const stats = statOf(file);
 	if (!stats?.isFile()) return;
 	let at = Math.round(stats.mtimeMs);
-	for (const line of linesBackwards(file, stats.size)) {
+	for (const line of linesBackwards(file, Math.min(stats.size, mostBytes))) {
 		if (line === undefined)
 			yield {at, kind: 'unreadable', reason: `the line is over the limit of ${shortSize(longestLine)}`};
 		if (!line?.trim()) continue;

@@ -7,12 +7,14 @@ import type {Snapshot} from './snapshot.js';
 
 export type Listener = {readonly onSnapshot: (snapshot: Snapshot) => void; readonly onError: (error: unknown) => void};
 
-const lockWait = 10;
+const patience = 200;
 const idleInterval = 1000;
 const busyInterval = 30;
 /** A file event comes before its commit is visible, so polling stays quick for a while after one. */
 const busyFor = 300;
 const loadingInterval = 400;
+/** How often to look for the changes that give no cheap sign. */
+const rereadInterval = 15_000;
 
 /** Follows a state directory. File events only wake it; the databases themselves say whether anything changed. */
 export class LiveState {
@@ -25,10 +27,11 @@ export class LiveState {
 	#pollAt = 0;
 	#notBefore = 0;
 	#busyUntil = 0;
+	#rereadAt = performance.now() + rereadInterval;
 	#isSweeping = false;
 
 	constructor(options: ReaderOptions) {
-		this.#reader = new StateReader(options, lockWait);
+		this.#reader = new StateReader(options, patience);
 		this.#published = this.#reader.snapshot();
 	}
 
@@ -56,6 +59,11 @@ export class LiveState {
 		this.#reader.close();
 	}
 
+	#onFileEvent(file: string | null): void {
+		if (file?.endsWith('.jsonl')) this.#reader.noteTranscriptWrite();
+		this.wake();
+	}
+
 	#schedule(delay: number): void {
 		if (this.#stop.signal.aborted) return;
 		clearTimeout(this.#timer);
@@ -72,6 +80,10 @@ export class LiveState {
 	#poll(): void {
 		const start = performance.now();
 		this.#reader.poll();
+		if (start >= this.#rereadAt) {
+			this.#rereadAt = start + rereadInterval;
+			this.#reader.requestReread();
+		}
 		this.#watchFolders();
 		this.#publish();
 		if (this.#reader.needsSweep && !this.#isSweeping)
@@ -116,7 +128,7 @@ export class LiveState {
 				if (!this.#watchers.has(name))
 					this.#watchers.set(
 						name,
-						watch(folder, () => this.wake()).on('error', () => this.wake()),
+						watch(folder, (_, file) => this.#onFileEvent(file)).on('error', () => this.wake()),
 					);
 			} catch {
 				// The idle poll still covers a folder that cannot be watched.

@@ -1,8 +1,9 @@
+import {unreadableConfig, type Config} from '../config/load.js';
 import {codeOf, Failure, messageOf} from '../model/failure.js';
 
 /** Something that could not be read. The rest of the directory is still shown. */
 export type Problem = {
-	readonly code: 'store-unreadable' | 'row-unreadable';
+	readonly code: 'store-unreadable' | 'row-unreadable' | 'config-unreadable';
 	readonly agentId?: string;
 	readonly path: string;
 	readonly message: string;
@@ -15,6 +16,10 @@ const causes: ReadonlyArray<readonly [code: RegExp, cause: string]> = [
 	[
 		/^SQLITE_(CORRUPT|IOERR_SHORT_READ)/,
 		'the database is truncated or corrupt. Restore it from a backup, or run "openclaw doctor".',
+	],
+	[
+		/^SQLITE_READONLY_ROLLBACK/,
+		'a write to it was cut off. Start the gateway, which undoes that write. Keep the -journal file beside it.',
 	],
 	[/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, 'another process has the database locked. Try again when it is done.'],
 	[/^(SQLITE_(CANTOPEN|READONLY|PERM)|EACCES|EPERM)/, `permission denied. ${asOwner}`],
@@ -37,4 +42,9 @@ export function storeProblem(file: string, error: unknown, agentId?: string): Pr
 	// A failure of another kind, such as a missing binding, is not about this store and stops the program.
 	if (failure.code !== 'store-unreadable') throw failure;
 	return {code: 'store-unreadable', agentId, path: file, message: failure.message};
+}
+
+export function configProblem({source}: Config): Problem | undefined {
+	const [path = ''] = source.paths;
+	return source.isUnreadable ? {code: 'config-unreadable', path, message: unreadableConfig(source).message} : undefined;
 }

@@ -1,7 +1,7 @@
-import {readFileSync} from 'node:fs';
+import {readFileSync, readlinkSync} from 'node:fs';
 import {codeOf} from '../model/failure.js';
 import {asText} from '../model/values.js';
-import {quietly, statOf} from './files.js';
+import {isMissing, quietly, statOf} from './files.js';
 
 // Only Linux shows any of this, and only for processes that are open to this user. Elsewhere the answer is unset.
 const readProc = (name: string) => quietly(() => readFileSync(`/proc/${name}`, 'utf8'));
@@ -35,10 +35,28 @@ export function seesSameFolder(pid: number, theirs: string, ours: string): boole
 	});
 }
 
-/** Whether another process has the database open, in any container. SQLite holds a lock for as long as it does. */
-export function isOpenElsewhere(file: string): boolean | undefined {
+/**
+ * The other processes that have the database open, in any container. SQLite holds a lock for as long as one does.
+ * A process that this one cannot see has the pid 0.
+ */
+export function holdersOf(file: string): number[] | undefined {
 	const inode = quietly(() => statOf(file)?.ino);
-	return readProc('locks')
-		?.split('\n')
-		.some(line => line.includes(`:${inode ?? ''} `) && !line.includes(` ${process.pid} `));
+	const locks = readProc('locks')?.matchAll(/ (-?\d+) \w+:\w+:(\d+) /g);
+	return (
+		locks &&
+		[...locks].flatMap(([, pid, locked]) =>
+			Number(locked) === inode && Number(pid) !== process.pid ? Number(pid) : [],
+		)
+	);
+}
+
+export const isOpenclaw = (pid: number): boolean => readProc(`${pid}/cmdline`)?.includes('openclaw') ?? false;
+
+export const showsVariables = (pid: number): boolean => readProc(`${pid}/environ`) !== undefined;
+
+/** The zone of the system as that process sees it, which in a container is the image's. */
+export function systemZoneOf(pid: number): string | undefined {
+	const file = `/proc/${pid}/root/etc/localtime`;
+	const linked = /zoneinfo\/(.+)/.exec(quietly(() => readlinkSync(file)) ?? '')?.[1];
+	return linked ?? (isMissing(file) ? 'UTC' : asText(readProc(`${pid}/root/etc/timezone`)?.trim()));
 }

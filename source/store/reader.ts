@@ -1,23 +1,26 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import type {Edit} from '../config/edits.js';
+import {applyEdits, type Edit} from '../config/edits.js';
 import {judgeConfig, lastTouchedVersion, readConfigSource, reviseConfig, type Config} from '../config/load.js';
 import type {Environment, Location} from '../config/locate.js';
 import {usageError} from '../model/failure.js';
-import {observe, type RowChange} from '../model/observe.js';
+import type {RowChange} from '../model/observe.js';
 import {newestRules, rulesFor} from '../model/releases.js';
 import type {Session} from '../model/session.js';
 import type {Task} from '../model/task.js';
+import {second} from '../model/units.js';
+import {systemZone} from '../model/zone.js';
 import {AgentStore} from './agent-store.js';
 import {admit, discoverStores, type StorePlace, type Territory} from './discover.js';
-import {fingerprintOf} from './files.js';
+import {fingerprintOf, isMissing} from './files.js';
 import {probeGateway, type Gateway} from './gateway.js';
-import {storeProblem, type Problem} from './problems.js';
+import {Observer} from './observer.js';
+import {configProblem, storeProblem, type Problem} from './problems.js';
 import {detectRelease, type Release} from './release.js';
 import {withChanges} from './session-list.js';
 import {SharedStore} from './shared-store.js';
-import type {ObservedEvent, Snapshot} from './snapshot.js';
-import {gatewayZone} from './time-zone.js';
+import type {Snapshot} from './snapshot.js';
+import {gatewayZone, type Zone} from './time-zone.js';
 
 export type ReaderOptions = {
 	readonly location: Location;
@@ -31,12 +34,12 @@ export type ReaderOptions = {
 	readonly clock?: () => number;
 };
 
-const mostObserved = 2000;
-
 /** Reads a state directory, and afterwards only what has changed in it. */
 export class StateReader {
 	readonly #shared: SharedStore;
+	readonly #observer = new Observer();
 	readonly #openedAt: number;
+	readonly #existed: boolean;
 	#stores: AgentStore[] = [];
 	#saved: Config;
 	#config: Config;
@@ -46,25 +49,32 @@ export class StateReader {
 	#discoveryProblem?: Problem;
 	#sessions: readonly Session[] = [];
 	#unmerged: RowChange[] = [];
-	#observed: readonly ObservedEvent[] = [];
+	#zone: Zone = {zone: systemZone, zoneSource: 'host'};
+	#isRereadDue = false;
+	#rereads = 0;
+	#rereadStamp = '';
+	#hasPolled = false;
 	#hasLoaded = false;
 	#snapshot?: Snapshot;
 
-	/** `lockWait` is how long a read may block on a locked database. */
+	/** `patience` is how long a read may wait for a lock, or for a write to end. */
 	constructor(
 		readonly options: ReaderOptions,
-		private readonly lockWait: number,
+		private readonly patience: number,
 	) {
 		this.#openedAt = this.#now();
-		this.#shared = new SharedStore(options.location.stateDir, lockWait);
+		this.#shared = new SharedStore(options.location.stateDir, patience);
 		this.#saved = judgeConfig(readConfigSource(options.location, options.env), newestRules);
+		// A what-if that does not fit is a mistake now. If the file changes under it later, the config is merely invalid.
+		applyEdits(this.#saved.written, options.edits ?? []);
 		this.#config = reviseConfig(this.#saved, options.edits ?? []);
+		this.#existed = !isMissing(options.location.stateDir);
 		this.#configFiles = this.#configFingerprint();
 		this.poll();
 	}
 
 	get needsSweep(): boolean {
-		return this.#stores.some(store => store.needsSweep);
+		return this.#isRereadDue || this.#stores.some(store => store.needsSweep);
 	}
 
 	/** The folders in which a change is worth a poll. */
@@ -83,41 +93,63 @@ export class StateReader {
 			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared)));
 		}
 		changes.push(this.#discover(), ...this.#stores.map(store => store.peek()));
-		if (!changes.includes(true)) return;
-		this.#collect();
-		this.#judge();
+		const hasChanged = changes.includes(true) || !this.#hasPolled;
+		this.#collect(!hasChanged);
+		if (hasChanged) this.#judge();
+		this.#hasPolled = true;
+	}
+
+	/** Has the next sweep look for the changes that give no cheap sign, too. */
+	requestReread(): void {
+		this.#isRereadDue = true;
+	}
+
+	/** For a caller that saw a transcript file change, which a poll does not look at. */
+	noteTranscriptWrite(): void {
+		this.#snapshot = undefined;
 	}
 
 	/** Finishes what `poll` began: the rest of the rows at first, and later the changes far from the newest. */
 	*sweep(): Task<void> {
-		for (const store of this.#stores.filter(item => item.needsSweep)) {
+		const isReread = this.#isRereadDue;
+		this.#isRereadDue = false;
+		const written = isReread ? this.#stores.filter(store => store.isWritten && store.queries) : [];
+		for (const store of this.#stores.filter(item => item.needsSweep || written.includes(item))) {
 			const before = [store.isLoaded, store.problems];
-			for (const task = store.sweep(); !task.next().done;) {
+			for (const task = store.sweep(written.includes(store)); !task.next().done;) {
 				this.#collect(true);
 				yield;
 			}
 			this.#collect(isDeepStrictEqual(before, [store.isLoaded, store.problems]));
+			if (!before[0]) this.#judge();
 		}
+		if (isReread) yield* this.#rereadFiles(written.length > 0);
 	}
 
 	snapshot(): Snapshot {
 		if (this.#snapshot) return this.#snapshot;
-		const {location, agentId, zone} = this.options;
+		const {location, agentId} = this.options;
 		this.#sessions = withChanges(this.#sessions, this.#unmerged.splice(0));
-		const problems = [this.#discoveryProblem, this.#shared.problem, ...this.#stores.flatMap(store => store.problems)];
+		const problems = [
+			this.#discoveryProblem,
+			this.#shared.problem,
+			...this.#stores.flatMap(store => store.problems),
+			configProblem(this.#saved),
+		];
 		return (this.#snapshot = {
 			location,
 			agentId,
 			release: this.#release,
 			gateway: this.#gateway,
-			zone: zone ?? gatewayZone(this.#gateway, this.#config),
+			...this.#zone,
 			config: this.#config,
 			savedConfig: this.#saved,
 			stores: this.#stores,
 			sessions: this.#sessions,
 			complete: this.#isComplete(),
 			shared: {...this.#shared.facts, path: this.#shared.path, health: () => this.#shared.health()},
-			observed: this.#observed,
+			observed: this.#observer.events,
+			rereads: this.#rereads,
 			problems: problems.filter(problem => problem !== undefined),
 		});
 	}
@@ -130,6 +162,17 @@ export class StateReader {
 	get #territory(): Territory {
 		const {location, outsideStores = false} = this.options;
 		return {location, followsOutside: outsideStores || location.isDefault || this.#gateway.state === 'up'};
+	}
+
+	*#rereadFiles(hasWrittenRows: boolean): Task<void> {
+		const {cursors} = this.#shared.facts;
+		const stamps = [this.#shared.reread()];
+		for (const store of this.#stores) stamps.push(yield* store.filesStamp());
+		const stamp = stamps.join('\n');
+		if (!hasWrittenRows && stamp === this.#rereadStamp && cursors === this.#shared.facts.cursors) return;
+		this.#rereadStamp = stamp;
+		this.#rereads++;
+		this.#snapshot = undefined;
 	}
 
 	#isComplete(): boolean {
@@ -166,9 +209,11 @@ export class StateReader {
 	}
 
 	#wantedPlaces(): StorePlace[] {
-		const {agentId} = this.options;
+		const {agentId, location} = this.options;
+		if (this.#existed && isMissing(location.stateDir))
+			throw new Error(`${location.stateDir} was deleted, moved or unmounted.`);
 		const places = discoverStores(this.#territory, this.#saved.loaded, this.#shared.facts.registry);
-		if (agentId && this.#stores.length === 0 && !places.some(place => place.agentId === agentId)) {
+		if (agentId && !this.#hasPolled && !places.some(place => place.agentId === agentId)) {
 			throw usageError(
 				`There is no agent "${agentId}" here. The agents are: ${places.map(place => place.agentId).join(', ')}.`,
 			);
@@ -185,25 +230,24 @@ export class StateReader {
 		} catch (error) {
 			this.#discoveryProblem = storeProblem(path.join(this.options.location.stateDir, 'agents'), error);
 		}
-		// A store whose folder vanished stays, to report that. One that the config moved elsewhere goes.
-		const isMoved = ({place}: AgentStore) =>
-			places.some(other => other.agentId === place.agentId && !isDeepStrictEqual(other, place));
-		const moved = this.#stores.filter(isMoved);
-		const kept = this.#stores.filter(store => !moved.includes(store));
-		const added = places
-			.filter(place => !kept.some(store => store.agentId === place.agentId))
-			.map(place => this.#open(place));
-		for (const store of moved) {
-			this.#unmerged = this.#unmerged.concat([...store.table.rows.values()].map(row => ({before: row})));
+		const kept = this.#stores.filter(store => places.some(place => isDeepStrictEqual(place, store.place)));
+		const gone = this.#stores.filter(store => !kept.includes(store));
+		const changes: RowChange[] = [];
+		for (const store of gone) {
+			store.table.keepOnly(() => false);
+			for (const change of store.table.takeChanges()) changes.push(change);
 			store.close();
 		}
-		if (added.length > 0) this.#stores = [...kept, ...added];
-		return added.length > 0 || before !== this.#discoveryProblem?.message;
+		this.#take(changes);
+		const stores = places.map(place => kept.find(store => store.agentId === place.agentId) ?? this.#open(place));
+		const isSame = stores.length === this.#stores.length && stores.every((store, at) => store === this.#stores[at]);
+		if (!isSame) this.#stores = stores;
+		return !isSame || before !== this.#discoveryProblem?.message;
 	}
 
 	#open(place: StorePlace): AgentStore {
 		return new AgentStore(place, {
-			lockWait: this.lockWait,
+			patience: this.patience,
 			audit: this.#shared.audit,
 			admit: file => admit(this.#territory, file),
 			prefersJson: () => {
@@ -216,40 +260,54 @@ export class StateReader {
 	#judge(): void {
 		const touchedBy = lastTouchedVersion(this.#saved.loaded);
 		const release = detectRelease(this.options.release, this.#shared.facts, this.#stores, touchedBy);
-		if (isDeepStrictEqual(release, this.#release)) return;
-		this.#release = release;
-		if (release.rules !== this.#saved.rules) this.#setConfig(judgeConfig(this.#saved.source, release.rules));
+		if (!isDeepStrictEqual(release, this.#release)) {
+			this.#release = release;
+			if (release.rules !== this.#saved.rules) this.#setConfig(judgeConfig(this.#saved.source, release.rules));
+		}
+		const {location, zone} = this.options;
+		const install = {
+			location,
+			gateway: this.#gateway,
+			config: this.#config,
+			shared: this.#shared,
+			stores: this.#stores,
+		};
+		this.#zone = zone ? {zone, zoneSource: 'flag'} : gatewayZone(install);
+		this.#snapshot = undefined;
 	}
 
-	#collect(onlyIfRowsChanged = false): void {
-		const changes = this.#stores.flatMap(store => store.table.takeChanges());
-		if (changes.length > 0 || !onlyIfRowsChanged) this.#snapshot = undefined;
+	#take(changes: readonly RowChange[]): void {
 		for (const change of changes) this.#unmerged.push(change);
-
 		// Until the first load is done, a row that appears was there all along, and only its latest times can be news.
-		const since = this.#hasLoaded ? -Infinity : this.#openedAt;
-		const news = changes.filter(({before, after}) => before ?? (after?.updatedAt ?? 0) > since);
+		this.#observer.note(changes, this.#now(), this.#hasLoaded ? -Infinity : this.#openedAt);
+	}
+
+	#collect(onlyIfChanged: boolean): void {
+		const changes = this.#stores.flatMap(store => store.table.takeChanges());
+		this.#take(changes);
 		this.#hasLoaded ||= this.#isComplete();
-		if (news.length === 0) return;
-		const now = this.#now();
-		const {latestSequence: afterSequence, log} = this.#shared.facts;
-		let serial = this.#observed.at(-1)?.serial ?? 0;
-		const observed = news
-			.slice(-mostObserved)
-			.flatMap(change => observe(change, now).filter(event => change.before ?? event.occurredAt > since))
-			.filter(event => !log || event.kind !== 'compacted')
-			.sort((a, b) => a.occurredAt - b.occurredAt)
-			.map(event => ({...event, afterSequence, serial: ++serial}));
-		if (observed.length > 0) this.#observed = [...this.#observed, ...observed].slice(-mostObserved);
+		const queriesOf = (agentId: string) => this.#stores.find(store => store.agentId === agentId)?.queries;
+		const hasNews = this.#observer.publish(queriesOf, this.#shared.facts);
+		if (hasNews || changes.length > 0 || !onlyIfChanged) this.#snapshot = undefined;
 	}
 }
 
+const mostRereads = 5;
+const rereadTime = second;
+
 /** Reads everything once. The caller closes the reader when it has no more questions. */
-export function* readState(options: ReaderOptions, lockWait = 2000): Task<StateReader> {
-	const reader = new StateReader(options, lockWait);
+export function* readState(options: ReaderOptions, patience = 3 * second): Task<StateReader> {
+	const reader = new StateReader(options, patience);
 	yield* reader.sweep();
-	// A second look picks up what a busy gateway wrote behind the first.
-	reader.poll();
-	yield* reader.sweep();
+	// Rows come a page at a time, so a commit between two pages mixes two states. Read again until none falls between.
+	const start = performance.now();
+	for (let reread = 1; reread <= mostRereads; reread++) {
+		reader.poll();
+		if (!reader.needsSweep) break;
+		const isLast = performance.now() - start > rereadTime;
+		if (!isLast) reader.requestReread();
+		yield* reader.sweep();
+		if (isLast) break;
+	}
 	return reader;
 }

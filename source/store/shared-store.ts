@@ -1,13 +1,14 @@
 import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import type {Cursor} from '../model/signals/cursor.js';
+import {mebibyte} from '../model/units.js';
 import {asNumber, asRecord, asText, parseRecord} from '../model/values.js';
 import {AuditTrail} from './audit.js';
-import type {DatabaseHealth} from './backend.js';
+import {healthOf, type DatabaseHealth} from './database-health.js';
 import {ReadOnlyDatabase} from './database.js';
-import {statOf} from './files.js';
+import {quietly, refuseBrokenLink, statOf} from './files.js';
 import {storeProblem, type Problem} from './problems.js';
 import {SignalLog} from './signal-log.js';
-import {healthOf} from './sqlite-store.js';
 
 /** What the shared database says. Only the tables named in this folder are read; its keys and tokens never are. */
 export type SharedFacts = {
@@ -32,10 +33,12 @@ export class SharedStore {
 	readonly #database: ReadOnlyDatabase;
 	readonly #log: SignalLog;
 	#cursorStamp: unknown;
+	#isWritten = false;
+	#historyStamp = '';
 
-	constructor(stateDir: string, lockWait: number) {
+	constructor(stateDir: string, patience: number) {
 		this.path = path.join(stateDir, 'state', 'openclaw.sqlite');
-		this.#database = new ReadOnlyDatabase(this.path, lockWait);
+		this.#database = new ReadOnlyDatabase(this.path, patience);
 		this.#log = new SignalLog(this.#database);
 	}
 
@@ -47,11 +50,12 @@ export class SharedStore {
 	poll(admit: (file: string) => void): boolean {
 		const before = this.problem?.message;
 		try {
-			if (this.facts === nothing && !this.problem && !statOf(this.path)) return false;
+			if (!statOf(this.path)) return this.#forget();
 			admit(this.path);
 			if (!this.#database.poll()) return false;
 			this.facts = this.#read();
 			this.problem = undefined;
+			this.#isWritten = true;
 			return true;
 		} catch (error) {
 			this.close();
@@ -59,6 +63,27 @@ export class SharedStore {
 			this.problem = storeProblem(this.path, error);
 			return this.problem.message !== before;
 		}
+	}
+
+	/** Reads again what `poll` takes on trust, and gives a value that changes when any of it has. */
+	reread(): string {
+		const database = this.#readable;
+		if (!database) return '';
+		if (this.#isWritten) {
+			this.#isWritten = false;
+			// Whatever fails here fails the next poll too, which reports it.
+			quietly(() => {
+				this.#cursorStamp = undefined;
+				const cursors = this.#readCursors();
+				if (!isDeepStrictEqual(cursors, this.facts.cursors)) this.facts = {...this.facts, cursors};
+				const pruned = this.facts.log && database.value('SELECT total(pruned_max_sequence) FROM session_state_heads');
+				const freePages = database.value('PRAGMA freelist_count');
+				this.#historyStamp = JSON.stringify([pruned, this.audit.reread(), Math.round(Number(freePages) / 16)]);
+			});
+		}
+		// A lease renewal grows the log by a page, which changes no answer.
+		const sizes = [this.path, `${this.path}-wal`].map(file => (quietly(() => statOf(file))?.size ?? 0) / mebibyte);
+		return [this.#historyStamp, ...sizes.map(Math.ceil)].join();
 	}
 
 	health(): DatabaseHealth | undefined {
@@ -70,6 +95,16 @@ export class SharedStore {
 		this.#cursorStamp = undefined;
 	}
 
+	/** Says whether there was anything to forget. */
+	#forget(): boolean {
+		refuseBrokenLink(this.path);
+		const wasKnown = this.facts !== nothing || this.problem !== undefined;
+		this.close();
+		this.facts = nothing;
+		this.problem = undefined;
+		return wasKnown;
+	}
+
 	#read(): SharedFacts {
 		const database = this.#database;
 		const from = <Row>(table: string, columns: string, clause = '') =>
@@ -79,7 +114,11 @@ export class SharedStore {
 			asText(versions.find(row => row.key === key)?.version)
 				?.split('\n')[0]
 				?.trim();
-		const [boot] = from<{at: unknown}>('gateway_boot_lifecycle', 'max(started_at_ms) AS at');
+		// A second start that failed beside a running gateway is recorded too, as completed.
+		const isRunning = database.columnsOf('gateway_boot_lifecycle').includes('completed_at_ms')
+			? 'WHERE completed_at_ms IS NULL'
+			: '';
+		const [boot] = from<{at: unknown}>('gateway_boot_lifecycle', 'max(started_at_ms) AS at', isRunning);
 		const [lease] = from<{expiresAt: number; payload: string | null}>(
 			'state_leases',
 			'expires_at AS expiresAt, payload_json AS payload',

@@ -3,11 +3,14 @@ import type {Location} from '../config/locate.js';
 import type {Observation} from '../model/observe.js';
 import type {Session} from '../model/session.js';
 import type {Store} from './agent-store.js';
-import type {DatabaseHealth} from './backend.js';
+import type {Transcripts} from './backend.js';
+import type {DatabaseHealth} from './database-health.js';
+import {quietly} from './files.js';
 import type {Gateway} from './gateway.js';
 import type {Problem} from './problems.js';
 import type {Release} from './release.js';
 import type {SharedFacts} from './shared-store.js';
+import type {ZoneSource} from './time-zone.js';
 
 /** An observation, numbered, with the place in the signal log at which it was made. */
 export type ObservedEvent = Observation & {readonly serial: number; readonly afterSequence: number};
@@ -17,7 +20,9 @@ export type Snapshot = {
 	readonly location: Location;
 	readonly release: Release;
 	readonly gateway: Gateway;
+	/** The zone in which times are shown. It is the gateway's, unless that is unknown. */
 	readonly zone: string;
+	readonly zoneSource: ZoneSource;
 	/** With the what-ifs of `--set`. */
 	readonly config: Config;
 	/** As it is on disk. */
@@ -32,4 +37,16 @@ export type Snapshot = {
 	readonly shared: SharedFacts & {readonly path: string; readonly health: () => DatabaseHealth | undefined};
 	readonly observed: readonly ObservedEvent[];
 	readonly problems: readonly Problem[];
+	/** Rises when a full rereading finds that something was written. Whatever was worked out before it may be stale. */
+	readonly rereads: number;
+	/** Set on a snapshot that is kept on screen while the stores move on. By agent. */
+	readonly heldTranscripts?: ReadonlyMap<string, Transcripts | undefined>;
 };
+
+/** The snapshot with its transcripts ending where they do now. */
+export const held = (snapshot: Snapshot): Snapshot => ({
+	...snapshot,
+	heldTranscripts: new Map(
+		snapshot.stores.map(({agentId, queries}) => [agentId, quietly(() => queries?.transcriptsAsOfNow())]),
+	),
+});

@@ -35,20 +35,19 @@ export class SqliteRows {
 		this.#newest = new Map(rows.map(([key, , json]) => [key, json]));
 	}
 
-	/** The first reading. Going by rowid reads the file front to back. */
+	/** Compares every row in full. Going by rowid reads the file front to back. */
 	*load(): Task<void> {
 		const last = Number(this.database.value('SELECT max(rowid) FROM session_nodes'));
 		for (let from = -1; from < last;) {
 			const sql = `SELECT session_key, ${stamp}, ${entry}, rowid FROM session_nodes WHERE rowid > ? ORDER BY rowid LIMIT ${rowsPerSlice}`;
 			const rows = this.database.tuples<[...Row, number]>(sql, from);
-			for (const [key, rowStamp, json] of rows) {
-				if (this.#stamps.get(key) !== rowStamp) this.#absorb([key, rowStamp, json]);
-			}
+			for (const [key, rowStamp, json] of rows) this.#absorb([key, rowStamp, json]);
 			from = rows.at(-1)?.[3] ?? last;
 			yield;
 		}
 	}
 
+	/** Compares every row's stamp, and finds deleted rows. Going by key misses none that a write has moved. */
 	*sweep(): Task<void> {
 		const seen = new Set<string>();
 		const suspects: string[] = [];

@@ -5,23 +5,16 @@ import type {Task} from '../model/task.js';
 import {isMessage, type TranscriptEntry} from '../model/transcript.js';
 import {asText, unique} from '../model/values.js';
 import type {Participant, Visit} from '../model/visits.js';
-import type {Backend, DatabaseHealth} from './backend.js';
+import type {Backend, Transcripts} from './backend.js';
+import {healthOf, type DatabaseHealth} from './database-health.js';
 import type {ReadOnlyDatabase} from './database.js';
-import {statOf} from './files.js';
+import {isMissing, statOf} from './files.js';
 import {readJsonStore} from './json-store.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import type {SessionTable} from './session-table.js';
 import {SqliteRows} from './sqlite-rows.js';
 import {readParticipants, readVisits} from './sqlite-senders.js';
 import {readTranscript, readTranscriptStart} from './sqlite-transcript.js';
-
-export function healthOf(database: ReadOnlyDatabase): DatabaseHealth {
-	return {
-		bytes: statOf(database.path)?.size ?? 0,
-		walBytes: statOf(`${database.path}-wal`)?.size ?? 0,
-		freeShare: Number(database.value('PRAGMA freelist_count')) / Number(database.value('PRAGMA page_count')),
-	};
-}
 
 /** An agent's `openclaw-agent.sqlite`. */
 export class SqliteStore implements Backend {
@@ -60,8 +53,9 @@ export class SqliteStore implements Backend {
 		return true;
 	}
 
-	*sweep(): Task<void> {
-		yield* this.#isLoaded ? this.#rows.sweep() : this.#rows.load();
+	*sweep(inFull: boolean): Task<void> {
+		if (inFull || !this.#isLoaded) yield* this.#rows.load();
+		if (this.#isLoaded) yield* this.#rows.sweep();
 		this.#isLoaded = true;
 	}
 
@@ -81,15 +75,13 @@ export class SqliteStore implements Backend {
 		return readParticipants(this.database, session);
 	}
 
-	*transcript(key: string): Generator<TranscriptEntry> {
-		const sql = 'SELECT session_id FROM session_windows WHERE session_key = ? ORDER BY created_at DESC';
-		const current = this.table.rows.get(key)?.sessionId;
-		for (const sessionId of unique([
-			...(current ? [current] : []),
-			...this.database.tuples<[string]>(sql, key).flat(),
-		])) {
-			yield* readTranscript(this.database, sessionId, this.#sessionsDir);
-		}
+	transcript(key: string): Iterable<TranscriptEntry> {
+		return this.#transcript(key, Number.MAX_SAFE_INTEGER);
+	}
+
+	transcriptsAsOfNow(): Transcripts {
+		const lastRowid = Number(this.database.value('SELECT max(rowid) FROM transcript_events'));
+		return key => this.#transcript(key, lastRowid);
 	}
 
 	transcriptStartedAt({sessionId = ''}: Session): number | undefined {
@@ -118,8 +110,26 @@ export class SqliteStore implements Backend {
 		return healthOf(this.database);
 	}
 
+	wasWrittenElsewhere(): boolean {
+		const sql = `SELECT CASE WHEN json_valid(entry_json) THEN entry_json ->> '$.systemPromptReport.workspaceDir' END
+			FROM session_nodes ORDER BY updated_at DESC LIMIT 20`;
+		const workspace = asText(this.database.tuples<[unknown]>(sql).flat().find(asText));
+		return workspace !== undefined && isMissing(workspace);
+	}
+
 	legacyKeys(): string[] {
-		return statOf(this.legacyPath) ? Object.keys(readJsonStore(this.legacyPath)) : [];
+		return statOf(this.legacyPath) ? Object.keys(readJsonStore(this.legacyPath, this.database.patience)) : [];
+	}
+
+	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {
+		const sql = 'SELECT session_id FROM session_windows WHERE session_key = ? ORDER BY created_at DESC';
+		const current = this.table.rows.get(key)?.sessionId;
+		for (const sessionId of unique([
+			...(current ? [current] : []),
+			...this.database.tuples<[string]>(sql, key).flat(),
+		])) {
+			yield* readTranscript(this.database, sessionId, this.#sessionsDir, lastRowid);
+		}
 	}
 
 	*#pastTranscripts(): Task<DiskUse['pastTranscripts']> {

@@ -55,10 +55,11 @@ export function* readTranscript(
 	database: ReadOnlyDatabase,
 	sessionId: string,
 	sessionsDir: string,
+	lastRowid = Number.MAX_SAFE_INTEGER,
 ): Generator<TranscriptEntry> {
-	const sql = `${selectEvents(database)} AND seq < ? ORDER BY seq DESC LIMIT ${eventsPerPage}`;
+	const sql = `${selectEvents(database)} AND seq < ? AND +rowid <= ? ORDER BY seq DESC LIMIT ${eventsPerPage}`;
 	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
-		const rows: EventRow[] = database.tuples(sql, sessionId, before);
+		const rows: EventRow[] = database.tuples(sql, sessionId, before, lastRowid);
 		for (const row of rows) yield* entriesOf(row).reverse();
 		before = rows.at(eventsPerPage - 1)?.[0];
 	}

@@ -114,7 +114,8 @@ function automaticInWords({upkeep}: StorePlan, {limits, rules, now}: CleanupPlan
 }
 
 function reaperInWords({upkeep}: StorePlan, {limits}: CleanupPlan): string {
-	if (limits.cronRetention === undefined) return `off; ${count(upkeep.cronRuns, 'cron run')} stored`;
+	if (limits.cronRetention === undefined || !limits.isCronRunning)
+		return `off; ${count(upkeep.cronRuns, 'cron run')} stored`;
 	return `deletes cron runs older than ${exactDuration(limits.cronRetention)}, every 5 minutes: ${upkeep.cronRunsExpired} of ${upkeep.cronRuns} are due`;
 }
 

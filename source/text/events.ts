@@ -46,12 +46,14 @@ export const positionInWords = ({lastSeen, notified, material}: Position): strin
 const reaches: Record<Reach, Span[]> = {
 	notified: [warn('notified'), ': the notice is still pending'],
 	held: [warn('waiting'), ': an earlier notice is open, and acknowledging it brings this one'],
-	acknowledged: [good('notified'), ', and acknowledged since'],
-	settled: [good('not owed'), ': acknowledged since, or from before the watch began'],
+	settled: [good('notified'), ', and it has caught up with this event since'],
+	unknown: [
+		dim('cannot be known'),
+		': it was notified only if its watch had begun, and the store does not say when it did',
+	],
 	seeded: [accent('starts watching'), ': a spawn seeds its parent’s cursor, with no notice'],
-	'not-yet-watching': [dim('left out'), ': its watch began later'],
 	stranded: [bad('left out'), ': its cursor is stranded in another store'],
-	'no-cursor': [dim('unknown'), ': it should have heard, but its cursor has gone or was not moved'],
+	'no-cursor': [dim('cannot be known'), ': it should have heard, but its cursor has gone or was not moved'],
 	'log-only': [dim('left out'), ': this kind is only logged'],
 	self: [dim('left out'), ': it caused the event itself'],
 	'not-an-agent-key': [dim('left out'), ': only agent:… keys get notices'],
@@ -61,7 +63,14 @@ export function stepBlocks({event, recipients, stateVersion, prunedUpTo}: Step, 
 	const watchers = recipients.flatMap(({watcher, reach, position, basis}) => [
 		bullet(strong(watcher)),
 		{label: ['  '], body: reaches[reach]},
-		...(position ? [{label: ['  '], body: [positionInWords(position), dim(` (${basis ?? ''})`)]}] : []),
+		...(position
+			? [
+					{
+						label: ['  '],
+						body: [dim(basis === 'stored' ? 'now ' : 'then '), positionInWords(position), dim(` (${basis ?? ''})`)],
+					},
+				]
+			: []),
 	]);
 	const isReplayed = recipients.some(recipient => recipient.basis === 'replayed');
 	return [

@@ -24,10 +24,13 @@ const exceptions = {
 };
 
 export function verdictLine(
-	{fresh, exception, staleReason, nextResetAt, dailyResetAt = 0, idleExpiresAt = 0}: ResetVerdict,
+	{fresh, lacksZone, exception, staleReason, nextResetAt, dailyResetAt = 0, idleExpiresAt = 0}: ResetVerdict,
 	clock: Clock,
 ): Line {
 	if (exception) return [fresh ? exceptions[exception] : warn(exceptions[exception])];
+	if (fresh === undefined) return [warn('unknown'), ': it depends on the gateway’s time zone. Pass --tz.'];
+	if (lacksZone && fresh) return ['fresh; until when depends on the gateway’s time zone. Pass --tz.'];
+	if (lacksZone) return [warn('stale'), ' in every time zone; resets on its next message'];
 	if (staleReason === 'daily')
 		return [warn('stale'), `: began before ${shortTime(dailyResetAt, clock)}; resets on its next message`];
 	if (staleReason === 'idle')
@@ -45,7 +48,7 @@ export function resetBlocks(
 	config: Config,
 	clock: Clock,
 ): Block[] {
-	const isObvious = verdict?.fresh && !verdict.exception && verdict.nextResetAt === undefined;
+	const isObvious = verdict?.fresh && !verdict.exception && !verdict.lacksZone && verdict.nextResetAt === undefined;
 	return [
 		field('Reset', policyInWords(policy)),
 		...(verdict && !isObvious ? [field('', ...verdictLine(verdict, clock))] : []),

@@ -45,7 +45,7 @@ export function sessionColumns(snapshot: Snapshot, clock: Clock, absolute: boole
 	});
 	const nextReset = (session: Session): Line => {
 		const verdict = freshness(session);
-		if (!verdict) return [dim('unknown')];
+		if (!verdict || (verdict.lacksZone && verdict.fresh !== false)) return [dim('unknown')];
 		if (verdict.nextResetAt !== undefined) return [relative(verdict.nextResetAt, clock)];
 		return [verdict.fresh ? dim('never') : warn('next msg')];
 	};

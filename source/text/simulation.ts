@@ -1,5 +1,6 @@
 import {nameOf, type Landing} from '../analysis/conversations.js';
 import type {Effect, Gathering, Move, Simulation} from '../analysis/simulation.js';
+import {recallInWords} from '../model/memory-recall.js';
 import {count} from '../model/values.js';
 import {blank, field, paragraphs, type Block} from './flow.js';
 import {accent, bad, dim, good, warn, type Line, type Span} from './line.js';
@@ -15,6 +16,7 @@ export const effects: Record<Effect, Span> = {
 	joins: warn('joins'),
 	'no-owner': bad('no owner'),
 	unknown: dim('unknown'),
+	'depends-on-zone': dim('needs --tz'),
 };
 
 export function landingLine({key, unknown}: Landing, width: number): Line {
@@ -52,14 +54,19 @@ function gatheringBlocks(
 	];
 }
 
+export const recallBlocks = ({memoryRecall}: Simulation): Block[] =>
+	memoryRecall ? [field('Memory', warn(recallInWords(memoryRecall)))] : [];
+
 /** What a proposal would do, in plain words. */
-export function consequenceBlocks({moves, moved, shared, separated, merged, leftBehind}: Simulation): Block[] {
+export function consequenceBlocks(simulation: Simulation): Block[] {
+	const {moves, moved, shared, separated, merged, leftBehind} = simulation;
 	const having = (label: string, effect: Effect, what: string) => {
 		const group = (effect === 'unknown' ? moves : moved).filter(move => move.effect === effect);
 		return group.length > 0 ? [field(label, `${what}: `, dim(who(group)))] : [];
 	};
 	return [
 		field('Moves', moved.length === 0 ? 'nothing' : `${moved.length} of ${count(moves.length, 'conversation')}`),
+		...recallBlocks(simulation),
 		...(shared.length === 0 ? [field('Shared', good('no session holds more than one person’s DMs'))] : []),
 		...gatheringBlocks('Shared', shared, item => [
 			warn(`${parties(item)} would share ${item.key}`),
@@ -76,6 +83,7 @@ export function consequenceBlocks({moves, moved, shared, separated, merged, left
 		...having('Empty', 'starts-empty', 'start with an empty context'),
 		...having('Return', 'returns', 'return to an older session of their own'),
 		...having('Join', 'joins', 'join a session that has history of others'),
+		...having('Unknown', 'depends-on-zone', 'land in an old session, which is stale or not by the gateway’s time zone'),
 		...having('No owner', 'no-owner', 'get no reply, since no agent owns them'),
 		...having('Unknown', 'unknown', 'depend on a fact that was not stored'),
 		...(leftBehind.length > 0

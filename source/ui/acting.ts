@@ -8,7 +8,7 @@ import type {Dialog, State} from './state.js';
 
 export type Surface = {readonly state: () => State; readonly dispatch: (...actions: Action[]) => void};
 
-/** Opens the dialog at once, so that its target is fixed and keys typed ahead cannot confirm it. */
+/** Opens the dialog at once, so that its target is fixed and further keys are text and not commands. */
 export async function openPreview(
 	getDesk: () => Promise<Desk>,
 	{state, dispatch}: Surface,

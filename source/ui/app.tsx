@@ -3,6 +3,7 @@ import {memo, useLayoutEffect, useSyncExternalStore, type ReactElement} from 're
 import type {Controller} from './controller.js';
 import {keyNames} from './keys.js';
 import type {PanelPicture} from './picture.js';
+import {useJobControl} from './use-job-control.js';
 
 const Row = memo(function Row({text}: {readonly text: string}) {
 	return <Text>{text || ' '}</Text>;
@@ -24,6 +25,7 @@ export function App({controller}: {readonly controller: Controller}): ReactEleme
 	useLayoutEffect(controller.redraw, [controller, columns, rows]);
 	useInput((input, key) => controller.press(keyNames(input, key)));
 	usePaste(text => controller.paste(text));
+	useJobControl();
 
 	return (
 		<Box width={size.width} height={size.height}>

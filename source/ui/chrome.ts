@@ -2,6 +2,7 @@ import {needsAttention} from '../analysis/findings/index.js';
 import {dmScopeOf} from '../analysis/simulation.js';
 import {describeIssue} from '../config/load.js';
 import {count} from '../model/values.js';
+import {caveatsOf} from '../text/caveats.js';
 import {severityStyles} from '../text/findings.js';
 import {wrap} from '../text/flow.js';
 import {
@@ -49,13 +50,13 @@ function findingsBadge(scene: Scene): Span {
 
 function statusLine(scene: Scene, width: number): Line {
 	const {state, snapshot, setup} = scene;
-	const {location, release, gateway, config, zone, agentId} = snapshot;
+	const {location, release, gateway, config, zone, zoneSource, agentId} = snapshot;
 	const right = [' ', state.paused ? warn('○ paused') : good('● live'), '  ', findingsBadge(scene), ' '];
 	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gateways[gateway.state]];
 	const extras = [
 		agentId && `agent ${agentId}`,
 		config.settings && `dmScope ${dmScopeOf(config)}`,
-		zoneName(zone),
+		zoneSource === 'unknown' ? `times in ${zoneName(zone)}` : zoneName(zone),
 	].flatMap(text => text || []);
 	const folder = location.stateDir.startsWith(`${location.home}/`)
 		? `~${location.stateDir.slice(location.home.length)}`
@@ -84,14 +85,18 @@ function tabLine({state, setup, clock}: Scene, width: number): Line {
 }
 
 /** Whatever makes the screen less than the whole truth. */
-function banners({snapshot: {problems, config, release, location}, setup}: Scene, width: number): Line[] {
+function banners({snapshot, setup}: Scene, width: number): Line[] {
+	const {problems, config, location} = snapshot;
 	const [issue] = config.issues;
 	const short = (message: string) => message.replaceAll(`${location.stateDir}/`, '');
 	const demoKeys = '. step  > next day  S send';
 	const messages = [
 		...problems.map(problem => bad(short(problem.message))),
-		issue && !config.settings && bad(`Invalid config: ${short(describeIssue(config, issue))}`),
-		release.note && warn(release.note),
+		issue &&
+			!config.settings &&
+			!config.source.isUnreadable &&
+			bad(`Invalid config: ${short(describeIssue(config, issue))}`),
+		...caveatsOf(snapshot).map(warn),
 		setup.demo &&
 			(setup.isFallback
 				? warn(`No OpenClaw was found, so this is the demo.  ${demoKeys}`)

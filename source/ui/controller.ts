@@ -1,9 +1,10 @@
 import {isDeepStrictEqual} from 'node:util';
+import {requireLocalSessions} from '../analysis/remote.js';
 import type {Setup} from '../commands/setup.js';
 import {Failure} from '../model/failure.js';
 import {second} from '../model/units.js';
 import {LiveState} from '../store/live.js';
-import type {Snapshot} from '../store/snapshot.js';
+import {held, type Snapshot} from '../store/snapshot.js';
 import type {Palette} from '../text/line.js';
 import {openPreview, runConfirmed, type Surface} from './acting.js';
 import {activeBindings} from './bindings/index.js';
@@ -14,13 +15,14 @@ import {characterOf} from './keys.js';
 import type {Size} from './layout.js';
 import {pictureOf, type Picture} from './picture.js';
 import {longestField, reduce, type Action} from './reducer.js';
-import {initialState, type Dialog} from './state.js';
+import {initialState, isAsking, type Dialog} from './state.js';
 import type {Clip, Scene} from './view.js';
 
 export type Terminal = {
 	readonly palette: Palette;
 	readonly size: () => Size;
 	readonly copy: (text: string) => void;
+	readonly suspend: () => void;
 	/** Ends the program, with the error that stopped it if there was one. */
 	readonly finish: (error?: unknown) => void;
 };
@@ -51,6 +53,7 @@ export class Controller {
 	) {
 		this.#live = new LiveState(setup.reader);
 		this.#snapshot = this.#live.snapshot;
+		requireLocalSessions(this.#snapshot);
 		this.#derived = new Derived({redraw: this.redraw, fail: terminal.finish, signal: this.#stop.signal});
 		this.#picture = pictureOf(this.#currentFrame(), terminal.palette);
 	}
@@ -87,8 +90,9 @@ export class Controller {
 		if (this.#state.toast) this.#apply({type: 'toast', toast: undefined});
 		let commands = 0;
 		for (const key of keys.slice(0, longestField + mostKeysAtOnce)) {
-			const text = this.#state.editing && !this.#state.dialog ? characterOf(key) : undefined;
-			if (text) this.#apply({type: 'type', text});
+			const text = this.#isTyping ? characterOf(key) : undefined;
+			if (key === 'ctrl+z') this.terminal.suspend();
+			else if (text) this.#apply({type: 'type', text});
 			else if (++commands <= mostKeysAtOnce) this.#run(key);
 		}
 		this.redraw();
@@ -107,6 +111,10 @@ export class Controller {
 		this.redraw();
 	}
 
+	get #isTyping(): boolean {
+		return this.#state.dialog ? isAsking(this.#state) : this.#state.editing !== undefined;
+	}
+
 	/** The demo waits while the operator decides on an action, which its own traffic would otherwise overtake. */
 	get #isDemoRunning(): boolean {
 		const {paused, dialog, progress} = this.#state;
@@ -119,7 +127,7 @@ export class Controller {
 		if (!isHeld) {
 			this.#snapshot = this.#live.snapshot;
 			this.#now = this.setup.now(this.#snapshot.zone);
-		}
+		} else if (!this.#snapshot.heldTranscripts) this.#snapshot = held(this.#snapshot);
 		const clock = {now: this.#now, zone: this.#snapshot.zone};
 		return {state: this.#state, snapshot: this.#snapshot, clock, derived: this.#derived, setup: this.setup};
 	}
@@ -127,7 +135,7 @@ export class Controller {
 	#currentFrame(): Frame {
 		if (this.#frame) return this.#frame;
 		const frame = buildFrame(this.#scene, this.terminal.size());
-		for (const {body} of frame.panels) this.#apply(body.settle);
+		for (const {body} of frame.panels) this.#apply(...(body.settle ?? []));
 		return (this.#frame = frame);
 	}
 

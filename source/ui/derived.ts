@@ -43,6 +43,10 @@ const dataOf = ({snapshot, clock}: Scene) => [
 	snapshot.problems.length,
 	Math.floor(clock.now / staleAfter(snapshot.sessions.length)),
 	snapshot.shared.lastBootAt,
+	snapshot.rereads,
+	snapshot.stores,
+	snapshot.zone,
+	snapshot.zoneSource,
 ];
 
 function* markedCheckup(snapshot: Snapshot, now: number): Task<MarkedCheckup> {
@@ -85,11 +89,13 @@ export class Derived {
 	readonly #checkup: Background<MarkedCheckup>;
 	readonly #scopes: Background<Scopes>;
 	readonly #plan: Background<ListedPlan>;
+	readonly #search: Background<readonly string[]>;
 
 	constructor(host: Host) {
 		this.#checkup = new Background(host);
 		this.#scopes = new Background(host);
 		this.#plan = new Background(host);
+		this.#search = new Background(host);
 	}
 
 	/** A memo for one view's own use, kept under a name. */
@@ -102,7 +108,8 @@ export class Derived {
 	sessions({state, snapshot, clock}: Scene): Filtered {
 		const sorted = this.#sorted([snapshot.sessions, state.sort], () => sortSessions(snapshot.sessions, state.sort));
 		const query = filterOf(state, 'sessions');
-		return this.#filtered([sorted, query, snapshot.config, Math.floor(clock.now / minute)], () =>
+		const {config, zone, zoneSource, rereads} = snapshot;
+		return this.#filtered([sorted, query, config, zone, zoneSource, rereads, Math.floor(clock.now / minute)], () =>
 			filterSessions(snapshot, sorted, query, clock.now),
 		);
 	}
@@ -111,6 +118,14 @@ export class Derived {
 		return scene.snapshot.complete
 			? this.#checkup.read([], dataOf(scene), () => markedCheckup(scene.snapshot, scene.clock.now))
 			: loading;
+	}
+
+	search(
+		question: readonly unknown[],
+		data: readonly unknown[],
+		task: () => Task<string[]>,
+	): Result<readonly string[]> {
+		return this.#search.read(question, data, task);
 	}
 
 	proposal({snapshot: {config}, setup, state}: Scene): Config {

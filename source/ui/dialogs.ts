@@ -1,10 +1,11 @@
 import {outcomeBlocks, previewBlocks, questionOf} from '../text/action.js';
 import {blank, flow, paragraphs, type Block} from '../text/flow.js';
-import {bad, dim, fit, inverse, strong, title, type Line} from '../text/line.js';
+import {bad, dim, fit, inverse, lineWidth, strong, title, type Line} from '../text/line.js';
 import {bindingGroups, keyLabel} from './bindings/index.js';
 import type {Rectangle} from './layout.js';
-import type {Dialog} from './state.js';
+import {consent, isAsking, type Dialog} from './state.js';
 import type {Body, Scene} from './view.js';
+import {typedLine} from './widgets/form.js';
 import {scrolled} from './widgets/text.js';
 
 const widest = 110;
@@ -19,7 +20,7 @@ const filterHelp: Block[] = [
 ];
 
 function helpBlocks(scene: Scene): Block[] {
-	const browsing = {...scene, state: {...scene.state, dialog: undefined}};
+	const browsing = {...scene, state: {...scene.state, dialog: undefined, editing: undefined}};
 	const groups = bindingGroups
 		.filter(group => group.when(browsing))
 		.flatMap(group => [
@@ -42,14 +43,19 @@ function contentOf(scene: Scene, dialog: Dialog): {title: string; blocks: Block[
 		case 'help':
 			return {title: 'Keys', blocks: helpBlocks(scene), buttons: close};
 		case 'preparing':
-			return {title: 'Preview', blocks: [[dim('Reading the store…')]], buttons: defaultButton('cancel')};
+			return {title: 'Preview', blocks: [[dim('Reading the store…')]], buttons: button('esc', 'cancel')};
 		case 'refused':
 			return {title: 'Nothing was changed', blocks: paragraphs(dialog.message, bad), buttons: close};
 		case 'confirm':
 			return {
 				title: `${questionOf(dialog.preview)}?`,
 				blocks: previewBlocks(dialog.preview),
-				buttons: [...defaultButton('cancel'), ...button('y', dialog.preview.request.kind)],
+				buttons: [
+					...button('esc', 'cancel'),
+					'Type ',
+					strong(consent),
+					` and Enter to ${dialog.preview.request.kind}: `,
+				],
 			};
 		case 'outcome':
 			return {
@@ -72,6 +78,9 @@ export function dialogOver(scene: Scene, dialog: Dialog, area: Rectangle): {area
 	});
 	const height = Math.min(content.lines.length + 4, area.height);
 	const text = scrolled(scene.state, 'dialog', content.lines, height - 4);
+	const answer = isAsking(scene.state)
+		? typedLine(scene.state.fields.confirmation ?? '', width - 4 - lineWidth(content.buttons))
+		: [];
 	return {
 		area: {
 			width,
@@ -79,6 +88,6 @@ export function dialogOver(scene: Scene, dialog: Dialog, area: Rectangle): {area
 			left: area.left + Math.floor((area.width - width) / 2),
 			top: area.top + Math.floor((area.height - height) / 2),
 		},
-		body: {...text, title: content.title, lines: [...text.lines, [], content.buttons]},
+		body: {...text, title: content.title, lines: [...text.lines, [], [...content.buttons, ...answer]]},
 	};
 }

@@ -39,7 +39,18 @@ const views: Record<ViewId, (scene: Scene) => View> = {
 	timeline: timelineView,
 };
 
-export const viewOf = (scene: Scene): View => views[scene.state.view](scene);
+const noAnswer = ({message}: Failure, size: Size): Body => ({title: 'No answer', ...notice(message, size, bad)});
+
+/** A view that cannot be built says why in place of its panes, and the program carries on. */
+export function viewOf(scene: Scene): View {
+	try {
+		return views[scene.state.view](scene);
+	} catch (error) {
+		if (!(error instanceof Failure)) throw error;
+		const pane = focusOf(scene.state);
+		return {layout: () => pane, panes: {[pane]: (size: Size) => noAnswer(error, size)}};
+	}
+}
 
 /** Inside the border and one cell of padding on each side. */
 export const innerSize = ({width, height}: Size): Size => ({width: width - 4, height: height - 2});
@@ -49,7 +60,7 @@ function draw(view: View, id: PaneId, size: Size): Body {
 	try {
 		return view.panes[id]?.(size) ?? {title: '', lines: []};
 	} catch (error) {
-		if (error instanceof Failure) return {title: 'No answer', ...notice(error.message, size, bad)};
+		if (error instanceof Failure) return noAnswer(error, size);
 		throw error;
 	}
 }

@@ -29,14 +29,18 @@ function nameOf(character: string): string {
 	return characters[character] ?? (code < 0x20 ? `ctrl+${String.fromCodePoint(code + 0x60)}` : character);
 }
 
-/** The keys in one input event. Keys typed quickly arrive together, as one string with no flags. */
-export function keyNames(input: string, key: Key): string[] {
+function unmodifiedNames(input: string, key: Key): string[] {
 	if (key.tab) return [key.shift ? 'shift+tab' : 'tab'];
 	const special = Object.entries(named).find(([flag]) => key[flag as keyof typeof named]);
 	if (special) return [special[1]];
-	if (key.ctrl) return [`ctrl+${input}`];
-	// A key pressed right after Esc reaches us as that key with Alt.
-	return [...(key.meta ? ['esc'] : []), ...Array.from(input, nameOf)];
+	return key.ctrl ? [`ctrl+${input}`] : Array.from(input, nameOf);
+}
+
+/** The keys in one input event. Keys typed quickly arrive together, as one string with no flags. */
+export function keyNames(input: string, key: Key): string[] {
+	const names = unmodifiedNames(input, key);
+	// A terminal sends Alt with a key as Esc and then that key. Read as two keys, it would run a command.
+	return key.meta && !key.escape ? names.map(name => `alt+${name}`) : names;
 }
 
 /** The character that a key types, if it types one. */

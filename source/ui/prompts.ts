@@ -1,6 +1,5 @@
 import {parsePeer} from '../analysis/trace.js';
-import {parseAssignment} from '../config/edits.js';
-import {reviseConfig} from '../config/load.js';
+import {applyEdits, parseAssignment} from '../config/edits.js';
 import {usageError} from '../model/failure.js';
 import {own} from '../model/values.js';
 import type {Controls} from './controls.js';
@@ -19,7 +18,7 @@ const questions: Record<Prompt, Question> = {
 		submit({scene, dispatch}, text) {
 			const edit = parseAssignment(text);
 			// An edit that cannot even be applied is refused here, before it is kept.
-			reviseConfig(scene.derived.proposal(scene), [edit]);
+			applyEdits(scene.derived.proposal(scene).written, [edit]);
 			dispatch({type: 'propose', edits: [...scene.state.proposal, edit]});
 		},
 	},

@@ -1,8 +1,10 @@
 import {sortOrders} from '../analysis/sort.js';
 import type {Edit} from '../config/edits.js';
 import {
+	consent,
 	filterOf,
 	focusOf,
+	isAsking,
 	panesOf,
 	type Dialog,
 	type Field,
@@ -30,6 +32,7 @@ export type Action =
 	| {readonly type: 'stop-editing'; readonly keep: boolean}
 	| {readonly type: 'narrow-events'; readonly key: string | undefined}
 	| {readonly type: 'open-timeline'; readonly agentId: string; readonly key: string}
+	| {readonly type: 'seek'; readonly to: State['seek']}
 	| {readonly type: 'propose'; readonly edits: readonly Edit[]}
 	| {readonly type: 'dialog'; readonly dialog: Dialog | undefined}
 	| {readonly type: 'progress'; readonly text: string | undefined}
@@ -81,7 +84,23 @@ function withField(state: State, field: Field, text: string): State {
 	const pane = filtered[field];
 	// While a filter is typed the selection goes to the best match. Clearing it keeps the selection.
 	const places = pane && text ? {...state.places, [pane]: undefined} : state.places;
-	return {...state, places, fields: {...state.fields, [field]: text.slice(0, longestField)}};
+	const seek = field === 'timelineFilter' && text ? 'nearest' : undefined;
+	return {...state, places, seek, fields: {...state.fields, [field]: text.slice(0, longestField)}};
+}
+
+/**
+ * What was typed before the preview appeared stays in the answer, so that prose ending in "yes" confirms nothing.
+ * The start of the word itself is dropped, because it agreed to nothing that had been seen.
+ */
+function withDialog(state: State, dialog: Dialog | undefined): State {
+	const typedAhead = state.dialog?.kind === 'preparing' ? (state.fields.confirmation ?? '') : '';
+	const next = {...state, dialog, places: {...state.places, dialog: undefined}};
+	if (!isAsking(next)) return isAsking(state) ? {...next, editing: undefined} : next;
+	return {
+		...next,
+		editing: {field: 'confirmation', original: ''},
+		fields: {...state.fields, confirmation: consent.startsWith(typedAhead) ? '' : typedAhead},
+	};
 }
 
 function back(state: State): State {
@@ -137,12 +156,14 @@ export function reduce(state: State, action: Action): State {
 			return {...state, eventsKey: action.key, fields: {...fields, eventsFilter: ''}};
 		case 'open-timeline': {
 			const fresh = withPlace(show(state, 'timeline', 'entries', true), 'entries', {index: 0, top: 0}, true);
-			return {...fresh, timeline: {agentId: action.agentId, key: action.key}};
+			return {...withField(fresh, 'timelineFilter', ''), timeline: {agentId: action.agentId, key: action.key}};
 		}
+		case 'seek':
+			return {...state, seek: action.to};
 		case 'propose':
 			return {...state, proposal: action.edits, places: {...state.places, scopes: undefined}};
 		case 'dialog':
-			return {...state, dialog: action.dialog, places: {...state.places, dialog: undefined}};
+			return withDialog(state, action.dialog);
 		case 'progress':
 			return {...state, progress: action.text};
 		case 'toast':

@@ -22,7 +22,9 @@ export async function runUi(setup: Setup): Promise<void> {
 		instance.unmount();
 	};
 	const size = () => ({width: stdout.columns || 80, height: stdout.rows || 24});
-	const controller = new Controller(setup, {palette: paletteFor(stdout), size, copy, finish});
+	// The whole job stops, as it does when the terminal itself reads Ctrl+Z.
+	const suspend = () => void process.kill(0, 'SIGTSTP');
+	const controller = new Controller(setup, {palette: paletteFor(stdout), size, copy, suspend, finish});
 	const instance = render(<App controller={controller} />, {
 		alternateScreen: true,
 		incrementalRendering: true,

@@ -35,8 +35,9 @@ export const messageFields = [
 ] as const;
 export const whatIfFields = ['pruneAfter', 'maxEntries', 'preserveRecent', 'date', 'activeKey'] as const;
 
-/** Everything that can be typed into: a form's field, a view's filter, or a one-line prompt. */
-export type Field = (typeof messageFields)[number] | (typeof whatIfFields)[number] | `${ViewId}Filter` | Prompt;
+/** Everything that can be typed into: a form's field, a view's filter, a one-line prompt, or a dialog's answer. */
+export type Field =
+	(typeof messageFields)[number] | (typeof whatIfFields)[number] | `${ViewId}Filter` | Prompt | 'confirmation';
 export type Prompt = 'goTo' | 'propose' | 'send';
 export type Fields = Readonly<Partial<Record<Field, string>>>;
 
@@ -66,6 +67,8 @@ export type State = Readonly<Record<Toggle, boolean>> & {
 	/** The one session that the Events view is narrowed to. */
 	readonly eventsKey?: string;
 	readonly timeline?: {readonly agentId: string; readonly key: string};
+	/** Set while the timeline has yet to move to a match of its search. */
+	readonly seek?: 'nearest' | 'older' | 'newer';
 	/** What-if edits that the Routing view simulates. */
 	readonly proposal: readonly Edit[];
 	readonly dialog?: Dialog;
@@ -94,3 +97,9 @@ export const initialState: State = {
 export const focusOf = ({view, focus}: State): PaneId => focus[view] ?? panesOf[view][0];
 
 export const filterOf = ({fields}: State, view: ViewId): string => fields[`${view}Filter`] ?? '';
+
+/** The only text that confirms an action. */
+export const consent = 'yes';
+
+/** An action's dialog takes every character as text, from the moment it opens. */
+export const isAsking = ({dialog}: State): boolean => dialog?.kind === 'preparing' || dialog?.kind === 'confirm';

@@ -27,7 +27,7 @@ export type Body = {
 	/** Moves by rows. An infinite number means to that end. */
 	readonly move?: (by: number) => Action | undefined;
 	/** Records where the pane came to rest, so that the selection stays on its row when rows reorder. */
-	readonly settle?: Action;
+	readonly settle?: readonly Action[];
 	readonly open?: () => readonly Action[];
 	readonly copy?: Clip;
 };

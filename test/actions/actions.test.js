@@ -266,7 +266,5 @@ test('the preview says when --fix-dm-scope would delete a session that is still 
 		env: standIn(state).env,
 	});
 	expect(stdout).toContain('1 session that messages are still routed to, such as agent:main:discord:direct:9');
-	expect(ask(state.dir, ['check']).json.findings.find(finding => finding.id === 'route-drift').fix.command).toContain(
-		'archive',
-	);
+	expect(ask(state.dir, ['check']).stdout).not.toContain('--fix-dm-scope');
 });

@@ -28,6 +28,18 @@ const longWal = size => {
 	truncateSync(`${state.mainPath}-wal`, size);
 	return state;
 };
+const explicit = {ownership: 'explicit', entries: {main: {}, ops: {}}};
+const mainAndPeer = heartbeat =>
+	dms(session({dmScope: 'per-channel-peer'}), ['telegram', 1, now - 10 * day])
+		.put({[main]: heartbeat})
+		.message(peer, 'telegram', 'direct:1');
+const padded = size => {
+	const state = configured({}, {[main]: {}})
+		.sql('CREATE TABLE trajectory_runtime_events AS SELECT zeroblob(500000)')
+		.stop();
+	truncateSync(state.mainPath, size);
+	return state;
+};
 const freed = statements =>
 	configured({}, {[main]: {}}).sql(`CREATE TABLE bulk AS SELECT zeroblob(500000); ${statements}`);
 const pending = (watcher = {}, at = now - hour) =>
@@ -96,6 +108,20 @@ export const cases = {
 			() => configured().message(peer, 'telegram', 'direct:1'),
 			() => bound({channel: 'discord', guildId: 'G'}).message('agent:ops:discord:channel:1', 'discord', 'channel:1'),
 		],
+		'no-owner': [
+			'warning',
+			() =>
+				configured({agents: explicit})
+					.message(room, 'telegram', 'group:-100123')
+					.message('agent:ops:telegram:group:-7', 'telegram', 'group:-7'),
+			() =>
+				configured({agents: {...explicit, defaults: {systemAgent: {agentId: 'main'}}}}).message(
+					room,
+					'telegram',
+					'group:-100123',
+				),
+		],
+		'main-delivers': ['warning', () => mainAndPeer({updatedAt: now - minute}), () => mainAndPeer({})],
 		'two-rows': [
 			'warning',
 			() =>
@@ -267,6 +293,7 @@ export const cases = {
 	'store-heavy': {
 		wal: ['warning', () => longWal(65 * 2 ** 20), () => longWal(63 * 2 ** 20)],
 		bulk: ['info', () => freed('DROP TABLE bulk; PRAGMA wal_checkpoint'), () => freed('')],
+		large: ['info', () => padded(2 ** 30 + 4096), () => padded(2 ** 30)],
 	},
 	'watch-stalled': {
 		stranded: [

@@ -1,29 +1,14 @@
-import JSON5 from 'json5';
 import {describe, expect, test} from 'vitest';
 import {diagnose, findingIds} from '../../source/analysis/findings/index.js';
 import {fragmentOf} from '../../source/config/edits.js';
 import {finish} from '../../source/model/task.js';
-import {isRecord} from '../../source/model/values.js';
 import {writeFiles} from '../support/folders.js';
+import {withFragment} from '../support/fragments.js';
 import {ask} from '../support/program.js';
 import {jsonState, now, read} from '../support/state.js';
 import {cases, configured, dms, main, recordedFor, session, telegram} from './finding-cases.js';
 
 const findingsIn = ({dir}) => finish(diagnose(read(dir), now)).findings;
-
-/** Does to a config what an operator does with a fragment: merges its objects, and removes what its comments name. */
-function withFragment(config, fragment) {
-	const merge = (base, change) =>
-		isRecord(base) && isRecord(change)
-			? {...base, ...Object.fromEntries(Object.entries(change).map(([key, value]) => [key, merge(base[key], value)]))}
-			: change;
-	const merged = merge(structuredClone(config), JSON5.parse(fragment));
-	for (const [, path] of fragment.matchAll(/^\/\/ remove "(.+)"$/gm)) {
-		const keys = path.split('.');
-		delete keys.slice(0, -1).reduce((node, key) => node[key], merged)[keys.at(-1)];
-	}
-	return merged;
-}
 
 test('every finding has cases', () => {
 	expect(Object.keys(cases)).toEqual(findingIds);

@@ -35,9 +35,9 @@ test('each step says who heard, and marks a reconstructed cursor as replayed', (
 			position && [position.lastSeen, position.notified, position.material],
 		]),
 	).toEqual([
-		['not-yet-watching', undefined, undefined],
+		['log-only', undefined, undefined],
 		['seeded', 'replayed', [2, 2, 2]],
-		['acknowledged', 'replayed', [2, 3, 3]],
+		['settled', 'replayed', [2, 3, 3]],
 		['self', 'replayed', [3, 3, 3]],
 		['notified', 'replayed', [3, 5, 5]],
 		['log-only', 'replayed', [3, 5, 5]],

@@ -1,7 +1,6 @@
 import {rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {scratch} from '../support/folders.js';
 import {ask, run} from '../support/program.js';
 import {event, watch} from '../support/signals.js';
 import {State} from '../support/state.js';
@@ -19,15 +18,6 @@ const withShared = statement => {
 	const state = install();
 	return state.sql(statement, state.sharedPath).dir;
 };
-
-test('a folder of other things is refused, and an empty one is not', () => {
-	const {dir} = install();
-	for (const wrong of [path.join(dir, 'state'), path.join(dir, 'agents'), scratch({'notes.txt': 'hi'})]) {
-		const {status, json} = ask(wrong, ['check']);
-		expect([status, json.error.code]).toEqual([2, 'no-state-dir']);
-	}
-	expect(ask(scratch(), ['sessions']).json.sessions).toEqual([]);
-});
 
 test('an unreadable store proves nothing absent', () => {
 	const state = install().stop();

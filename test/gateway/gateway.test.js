@@ -2,6 +2,7 @@ import {afterAll, beforeAll, describe} from 'vitest';
 import {gateway} from './rig/gateway.js';
 import {release} from './rig/release.js';
 import {actions} from './stories/actions.js';
+import {advice} from './stories/advice.js';
 import {cleanup} from './stories/cleanup.js';
 import {live} from './stories/live.js';
 import {routing} from './stories/routing.js';
@@ -17,4 +18,5 @@ describe(`OpenClaw ${release}`, () => {
 	describe('actions on a session', actions);
 	describe('cleanup', cleanup);
 	describe('the gateway’s own upkeep', upkeep);
+	describe('the advice that findings give', advice);
 });

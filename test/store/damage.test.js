@@ -61,15 +61,22 @@ test('an unreadable shared database fails the signal commands, and leaves the se
 	}
 });
 
-test('a store deleted while open is reported, and recovers when it returns', () => {
+test('a store deleted while open loses its rows, as it would for a new reader, and recovers when it returns', () => {
 	const state = twoAgents();
 	const reader = openReader(state.dir);
 	const saved = scratch();
 	cpSync(path.join(state.dir, 'agents'), saved, {recursive: true});
 	rmSync(path.join(state.dir, 'agents', 'ops'), {recursive: true});
-	expect(reread(reader).problems).toMatchObject([{agentId: 'ops', message: expect.stringContaining('deleted')}]);
+	expect(reread(reader)).toMatchObject({problems: [], sessions: {length: 200}, observed: [{kind: 'deleted'}]});
 	cpSync(saved, path.join(state.dir, 'agents'), {recursive: true});
 	expect(reread(reader)).toMatchObject({problems: [], sessions: {length: 201}});
+});
+
+test('a state directory that vanishes while open is an error', () => {
+	const {dir} = twoAgents();
+	const reader = openReader(dir);
+	rmSync(dir, {recursive: true});
+	expect(reread(reader).problems).toMatchObject([{message: expect.stringContaining('deleted, moved or unmounted')}]);
 });
 
 test('a row with broken JSON is named, and a field of the wrong type reads as missing', () => {
@@ -97,10 +104,11 @@ describe('sessions.json', () => {
 		writeFiles(dir, {[file]: '{"agent:main:a": {\n"displayName": "my secret'});
 		expect(reread(reader)).toMatchObject({
 			sessions: {length: 1},
-			problems: [{message: expect.stringContaining('half written')}],
+			problems: [{message: expect.stringContaining('in the middle of a write')}],
 		});
 		const {status, json, stdout} = ask(dir, ['sessions']);
 		expect([status, json.error.code]).toEqual([2, 'store-unreadable']);
+		expect(stdout).toContain('half written');
 		expect(stdout).not.toContain('secret');
 		writeFiles(dir, {[file]: {}});
 		expect(reread(reader)).toMatchObject({sessions: [], problems: []});
@@ -121,7 +129,7 @@ describe('sessions.json', () => {
 
 describe.runIf(process.getuid() === 0)('read by another user', () => {
 	/** The checkout may be closed to that user, so the program runs from an open copy. */
-	function askAsNobody(stateDir, mode) {
+	function askAsNobody(stateDir, mode, {configMode = 0o644, command = 'sessions'} = {}) {
 		const folder = scratch({'package.json': {type: 'module'}});
 		for (const name of [
 			'dist',
@@ -139,8 +147,9 @@ describe.runIf(process.getuid() === 0)('read by another user', () => {
 		for (const name of ['.', ...readdirSync(stateDir, {recursive: true})]) {
 			chmodSync(path.join(stateDir, name), name.endsWith('.sqlite') ? mode : 0o777);
 		}
+		chmodSync(path.join(stateDir, 'openclaw.json'), configMode);
 		const env = {...cleanEnv, LD_LIBRARY_PATH: path.join(process.execPath, '../../lib')};
-		return spawnSync(path.join(folder, 'node'), [path.join(folder, 'cli'), '--state-dir', stateDir], {
+		return spawnSync(path.join(folder, 'node'), [path.join(folder, 'cli'), '--state-dir', stateDir, command], {
 			uid: 65_534,
 			env,
 			encoding: 'utf8',
@@ -152,6 +161,12 @@ describe.runIf(process.getuid() === 0)('read by another user', () => {
 		const before = hashes(dir);
 		expect(askAsNobody(dir, 0o644)).toMatchObject({status: 0, stdout: expect.stringContaining('agent:ops:main')});
 		expect(hashes(dir)).toEqual(before);
+	});
+
+	test.each(['config', 'check', 'sessions'])('a closed config is not called invalid by %s', command => {
+		const {status, stdout, stderr} = askAsNobody(twoAgents().dir, 0o644, {configMode: 0o600, command});
+		expect([status, stderr]).toEqual([2, expect.stringMatching(/Cannot read the config.*permission denied/)]);
+		expect(stdout + stderr).not.toContain('invalid');
 	});
 
 	test('a closed database says whom to run as', () => {

@@ -260,7 +260,10 @@ describe('the gateway', () => {
 		expect(read(copyOf(dir), {env: {TMPDIR}}).gateway.state).toBe('down');
 	});
 
-	test('takes its time zone from .env', () => {
-		expect(read(scratch({'.env': '\uFEFFTZ=Asia/Tokyo\r\n'}), {zone: undefined}).zone).toBe('Asia/Tokyo');
+	test('of 2026.7 under launchd is found by its lock in the directory, which names only its config', () => {
+		const dir = jsonState({});
+		const lock = {pid: process.pid, port: 18_789, configPath: `${dir}/openclaw.json`};
+		writeFiles(dir, {'tmp/openclaw-501/gateway.0a1b2c3d.lock': lock});
+		expect([stateOf({dir}), stateOf({dir: copyOf(dir)})]).toEqual(['up', 'copy']);
 	});
 });

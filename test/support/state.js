@@ -22,8 +22,8 @@ export const readerOptions = (stateDir, options) => ({
 });
 
 /** A reader that has read everything, open until the test ends. */
-export function openReader(stateDir, options) {
-	const reader = finish(readState(readerOptions(stateDir, options), 10));
+export function openReader(stateDir, options, patience = 10) {
+	const reader = finish(readState(readerOptions(stateDir, options), patience));
 	onTestFinished(() => reader.close());
 	return reader;
 }

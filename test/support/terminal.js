@@ -18,6 +18,7 @@ const sequences = {
 	pgdn: '\u001B[6~',
 	'ctrl+c': '\u0003',
 	'ctrl+u': '\u0015',
+	'ctrl+z': '\u001A',
 };
 
 /** The built program on a real pty, seen through a terminal emulator. Tests, the benchmark and the pictures all drive it. */
@@ -49,7 +50,8 @@ export class Terminal {
 			this.emulator.write(data, () => this.#notify());
 		});
 		this.exited = new Promise(resolve => {
-			this.process.onExit(({exitCode}) => {
+			this.process.onExit(({exitCode, signal}) => {
+				this.signal = signal;
 				this.emulator.write('', () => {
 					this.#hasExited = true;
 					this.#notify();

@@ -37,7 +37,7 @@ test('a reset runs in the background on the target that was shown, while the scr
 	await terminal.until('Reset this session?');
 	state.put({'agent:main:newer': {updatedAt: now + 5}});
 	await terminal.until('Sessions 3');
-	terminal.press('y');
+	terminal.press('yes', 'enter');
 	await terminal.until('Running…');
 	state.put({'agent:main:meanwhile': {updatedAt: now + 6}});
 	await terminal.until('agent:main:meanwhile');
@@ -51,7 +51,7 @@ test('a target that changed under the dialog stops the action, and is shown anew
 	terminal.press('r');
 	await terminal.until('goal (active)');
 	state.put({[main]: {goal: {status: 'paused'}}});
-	terminal.press('y');
+	terminal.press('yes', 'enter');
 	await terminal.until('nothing was run');
 	terminal.press('enter');
 	await terminal.until('Its goal (paused)');
@@ -69,7 +69,7 @@ test('what-ifs change the plan in place and cannot be enforced; the real plan ca
 	state.put({[hook]: {updatedAt: now - 31 * day}});
 	terminal.press('enter', 'x', 'E');
 	await terminal.until(/Enforce cleanup\?[^]*sessions cleanup --enforce[^]*delete +agent:main:hook:old/);
-	terminal.press('y');
+	terminal.press('yes', 'enter');
 	await terminal.until(/Done, as planned[^]*✓ delete +agent:main:hook:old/);
 	expect(openclaw.changingCalls()).toHaveLength(1);
 });
@@ -84,7 +84,7 @@ test('in the demo, pinning works on its own store with no openclaw', async () =>
 	const terminal = await open(['--demo'], {env: {PATH: scratch()}});
 	terminal.press('space', '/Tax\r', 'p');
 	await terminal.until('no process');
-	terminal.press('y');
+	terminal.press('yes', 'enter');
 	await terminal.until('Done, as planned');
 	terminal.press('enter');
 	await terminal.until(/dashboard, done, pinned/);

@@ -14,13 +14,13 @@ test('the manual’s page of keys is what the binding table says', async () => {
 	const intro = [
 		'# Keys',
 		'',
-		'`?` shows the keys of the current view, and Ctrl+C quits from anywhere. `npm run docs` writes this page from the binding table.',
+		'`?` shows the keys of the current view, Ctrl+C quits from anywhere, and Ctrl+Z suspends. A key pressed with Alt does nothing. `npm run docs` writes this page from the binding table.',
 		'',
 	];
 	await expect(
 		[
 			...intro,
-			...[...bindingGroups.slice(-3), ...bindingGroups.slice(2, -3), ...bindingGroups.slice(0, 2)].flatMap(section),
+			...[...bindingGroups.slice(-3), ...bindingGroups.slice(3, -3), ...bindingGroups.slice(0, 3)].flatMap(section),
 		].join('\n'),
 	).toMatchFileSnapshot('../../docs/keys.md');
 });

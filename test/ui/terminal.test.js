@@ -1,9 +1,10 @@
-import {readdirSync} from 'node:fs';
+import {readdirSync, readFileSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test} from 'vitest';
 import {scratch} from '../support/folders.js';
 import {open} from '../support/program.js';
 import {now, State} from '../support/state.js';
+import {cli, Terminal} from '../support/terminal.js';
 
 const install = () => new State({sessions: {'agent:main:main': {}}});
 
@@ -22,11 +23,34 @@ test.each([
 	expect([terminal.isRestored, terminal.screen.trim(), readdirSync(TMPDIR)]).toEqual([true, '', []]);
 });
 
-test('losing the terminal ends the program', async () => {
+test('losing the terminal ends the program, and not by an abort', async () => {
 	const TMPDIR = scratch();
 	const terminal = await open(['--demo'], {env: {TMPDIR}});
 	terminal.process.destroy();
 	await expect.poll(() => readdirSync(TMPDIR), {timeout: 20_000}).toEqual([]);
+	await terminal.exited;
+	expect(terminal.signal).toBe(0);
+});
+
+test.each([
+	['Ctrl+Z', terminal => terminal.press('ctrl+z'), true],
+	['an outside SIGTSTP', (_, pid) => process.kill(pid, 'SIGTSTP'), true],
+	['an outside SIGSTOP', (_, pid) => process.kill(pid, 'SIGSTOP'), false],
+])('after %s and fg, the screen is whole and keys work', async (_, stop, handsBack) => {
+	const pidFile = `${scratch()}/pid`;
+	const terminal = new Terminal([], {command: ['bash', '--norc', '-i'], env: {PS1: 'shell> '}});
+	onTestFinished(() => terminal.process.kill('SIGHUP'));
+	terminal.press(`sh -c 'echo $$ > ${pidFile}; exec ${process.execPath} ${cli} --state-dir ${install().dir}'`, 'enter');
+	await terminal.until('no findings');
+	stop(terminal, Number(readFileSync(pidFile, 'utf8')));
+	await terminal.until('Stopped');
+	expect(terminal.emulator.buffer.active.type === 'normal').toBe(handsBack);
+	terminal.press('fg', 'enter');
+	await terminal.until(({screen}) => screen.includes('q quit') && !screen.includes('Stopped'));
+	terminal.press('6');
+	await terminal.until('every check passed');
+	terminal.press('q');
+	await terminal.until('shell> ');
 });
 
 test('an unexpected error restores the terminal and names its cause', async () => {

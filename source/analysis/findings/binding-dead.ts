@@ -6,7 +6,7 @@ import {alwaysBeats, sameKind, type BindingRule} from '../../model/routing/bindi
 import type {Message} from '../../model/routing/message.js';
 import type {Task} from '../../model/task.js';
 import {asList, count, fold, groupBy, unique} from '../../model/values.js';
-import {nameOf, type Conversation} from '../conversations.js';
+import type {Conversation} from '../conversations.js';
 import {simulate} from '../simulation.js';
 import {asFragment, ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
 
@@ -150,17 +150,12 @@ export function* bindingDead({snapshot, config, router, baseline}: Predictions):
 				title: `Bindings that ${titles[cause]}: ${group.length}`,
 				basis: 'predicted',
 				keys: unique(moved.flatMap(move => move.current.key ?? [])),
-				evidence: [
-					...listed(group, ({rule, why}) => `${cite(config, pathOf(rule))} ${why}`),
-					...listed(
-						moved,
-						move => `Corrected, it moves ${nameOf(move.conversation)} to ${move.proposed.key ?? 'an unknown key'}`,
-					),
-				],
+				evidence: listed(group, ({rule, why}) => `${cite(config, pathOf(rule))} ${why}`),
 				fix: {
 					edits,
 					summary: [
-						edits && `Replace the bindings with these; ${count(moved.length, 'conversation')} would move.`,
+						edits &&
+							`Replace the bindings with these.${moved.length === 0 ? ' No stored conversation would move.' : ''}`,
 						isPartial && 'Still to do: choose one of the accounts that exist.',
 					]
 						.filter(Boolean)

@@ -1,9 +1,22 @@
 import {correctionOf} from '../../config/correct.js';
-import {cite, describeIssue, reviseConfig} from '../../config/load.js';
+import {cite, describeIssue, reviseConfig, type Config} from '../../config/load.js';
+import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
 import {asRecord, count} from '../../model/values.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
+/** Start-up pins the workspace too. A fragment cannot, since it would have to copy the whole list with its tokens. */
+function workspaceNote({written, rules}: Config): string | false {
+	const [first] = looseRoster(written);
+	const losesIt = rules.roster === 'entries' && Array.isArray(asRecord(written.agents).list) && isUnmarked(written);
+	return (
+		losesIt &&
+		!first?.workspace &&
+		`With that form, also give the agent ${first?.id ?? ''} a "workspace" that names the folder it uses today, or it may get a new one.`
+	);
+}
+
 export function configInvalid({snapshot: {config}}: Facts): Diagnosis[] {
+	if (config.source.isUnreadable) return [];
 	const {issues, settings} = config;
 	const refused = ifAny(issues, () => {
 		const {edits, remaining} = correctionOf(config);
@@ -25,7 +38,12 @@ export function configInvalid({snapshot: {config}}: Facts): Diagnosis[] {
 			],
 			fix: {
 				edits: edits.length > 0 ? edits : undefined,
-				summary: [edits.length > 0 && 'Use the corrected form.', toDo && `Still to do by hand: ${toDo}.`]
+				summary: [
+					settings && 'Restart the gateway, and let it rewrite the file.',
+					edits.length > 0 && (settings ? 'Or use all of the corrected form.' : 'Use the corrected form.'),
+					workspaceNote(config),
+					toDo && `Still to do by hand: ${toDo}.`,
+				]
 					.filter(Boolean)
 					.join(' '),
 			},

@@ -1,5 +1,6 @@
 import type {Edit} from '../../config/edits.js';
 import {cite} from '../../config/load.js';
+import {recallSetting} from '../../model/memory-recall.js';
 import {accountsOf, configuredChannels} from '../../model/routing/accounts.js';
 import {routeMessage} from '../../model/routing/channels.js';
 import {personOf} from '../../model/routing/identity.js';
@@ -133,11 +134,9 @@ function predicted(snapshot: Snapshot, alreadyShared: readonly string[]): Diagno
 function reachAcross({config}: Snapshot, peerSessions: number): Diagnosis[] {
 	const {settings, rules} = routerOf(config);
 	if (dmScopeOf(config) === 'main' || peerSessions < 2) return [];
-	const remembers = (block: {memory?: unknown}) =>
-		asRecord(asRecord(block.memory).search).rememberAcrossConversations === true;
 	const visibility = asRecord(asRecord(settings.tools).sessions).visibility ?? rules.defaultToolVisibility;
 	const memoryPaths = [{block: settings, path: []}, ...rosterOf(settings)]
-		.filter(({block}) => rules.remembersAcrossConversations && remembers(block))
+		.filter(({block}) => rules.remembersAcrossConversations && recallSetting(block) === true)
 		.map(({path}) => [...path, 'memory', 'search', 'rememberAcrossConversations']);
 	const edits: Edit[] = [
 		...(visibility === 'all' || visibility === 'agent'

@@ -5,6 +5,7 @@ import {commandLine} from '../../model/quoting.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Router} from '../../model/routing/route.js';
 import type {Task} from '../../model/task.js';
+import {asRecord} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import type {CleanupPlan} from '../cleanup.js';
 import type {Baseline} from '../simulation.js';
@@ -77,7 +78,7 @@ export const maintenanceEdit = (name: string, value: unknown): Edit => ({
 
 /** A command that acts on the directory on screen, wherever it is pasted. */
 export function commandFor(
-	{location}: Snapshot,
+	{location, savedConfig, gateway}: Snapshot,
 	program: 'clawloupe' | 'openclaw',
 	...words: string[]
 ): string | undefined {
@@ -86,6 +87,8 @@ export function commandFor(
 	const hasOwnConfig = configPath !== path.join(stateDir, 'openclaw.json');
 	if (program === 'clawloupe')
 		return commandLine([program, '--state-dir', stateDir, ...(hasOwnConfig ? ['--config', configPath] : []), ...words]);
+	// In a copy, `session.store` can still name the original, and openclaw would follow it.
+	if (asRecord(savedConfig.loaded.session).store && gateway.state !== 'up' && !location.isDefault) return undefined;
 	return commandLine([
 		'env',
 		`OPENCLAW_STATE_DIR=${stateDir}`,

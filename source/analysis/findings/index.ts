@@ -2,7 +2,7 @@ import {Failure} from '../../model/failure.js';
 import type {Task} from '../../model/task.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {planStores, type CleanupPlan} from '../cleanup.js';
-import {findConversations} from '../conversations.js';
+import {findConversations, type Conversation} from '../conversations.js';
 import {routerOf} from '../lookup.js';
 import {baselineOf} from '../simulation.js';
 import {automationPileup} from './automation-pileup.js';
@@ -17,6 +17,7 @@ import {keyTwins} from './key-twins.js';
 import {migrationIncomplete} from './migration-incomplete.js';
 import {resetTrap} from './reset-trap.js';
 import {routeDrift} from './route-drift.js';
+import {sideEffectsOf} from './side-effects.js';
 import {storeHeavy} from './store-heavy.js';
 import {stuckRunning} from './stuck-running.js';
 import {watchStalled} from './watch-stalled.js';
@@ -50,12 +51,12 @@ export type Checkup = {
 	readonly cleanup?: CleanupPlan;
 };
 
-function* predict({snapshot, now}: Facts): Task<Predictions> {
+function* predict({snapshot, now}: Facts, conversations: readonly Conversation[]): Task<Predictions> {
 	const {config} = snapshot;
 	// Findings judge the what-if config as though it were the saved one.
 	const judged = {...snapshot, savedConfig: config};
 	const router = routerOf(config);
-	const baseline = yield* baselineOf(judged, yield* findConversations(snapshot), now);
+	const baseline = yield* baselineOf(judged, conversations, now);
 	return {snapshot, now, config, router, baseline, cleanup: yield* planStores(snapshot, now, {})};
 }
 
@@ -64,11 +65,25 @@ export function* diagnose(snapshot: Snapshot, now: number): Task<Checkup> {
 	const findings: Finding[] = [];
 	const skipped: Array<Checkup['skipped'][number]> = [];
 	let predictions: Predictions | undefined;
+	let conversations: Conversation[] | undefined;
+	const sideEffects = new Map<string, string[]>();
 	for (const [id, rule] of Object.entries(rules)) {
 		try {
-			const result = 'facts' in rule ? rule.facts(facts) : rule.predictions((predictions ??= yield* predict(facts)));
-			const diagnoses = Array.isArray(result) ? result : yield* result;
-			findings.push(...diagnoses.map(diagnosis => ({id, ...diagnosis})));
+			const result =
+				'facts' in rule
+					? rule.facts(facts)
+					: rule.predictions(
+							(predictions ??= yield* predict(facts, (conversations ??= yield* findConversations(snapshot)))),
+						);
+			for (const {fix, ...diagnosis} of Array.isArray(result) ? result : yield* result) {
+				const name = JSON.stringify(fix.edits ?? []);
+				if (fix.edits?.length && !sideEffects.has(name)) {
+					conversations ??= yield* findConversations(snapshot);
+					sideEffects.set(name, yield* sideEffectsOf(snapshot, conversations, fix.edits));
+				}
+				const summary = [fix.summary, ...(sideEffects.get(name) ?? [])].join(' ');
+				findings.push({id, ...diagnosis, fix: {...fix, summary}});
+			}
 		} catch (error) {
 			if (!(error instanceof Failure)) throw error;
 			skipped.push({id, code: error.code, reason: error.message});

@@ -1,73 +1,100 @@
 import {isMainKey} from '../../model/keys.js';
+import type {Session} from '../../model/session.js';
 import {each, type Task} from '../../model/task.js';
 import {day, shortDuration} from '../../model/units.js';
 import {count, unique} from '../../model/values.js';
 import {leadsTo, nameOf, type Stay} from '../conversations.js';
 import {dmScopeOf, type Placement} from '../simulation.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
+import {commandFor, ifAny, listed, type Diagnosis, type Fix, type Predictions} from './finding.js';
+import {mainStillDelivers} from './main-still-delivers.js';
+import {noOwner} from './no-owner.js';
 
 type Astray = Placement & {readonly stay: Stay};
 
 const liveWithin = 7 * day;
 const noCarry = 'No command carries history to the new key.';
 
-export function* routeDrift({snapshot, now, config, router, baseline}: Predictions): Task<Diagnosis[]> {
+const isPeerRow = ({key}: Session) => key.includes(':direct:');
+
+/** Offers to retire a row only once every chat in it has been seen to write elsewhere, and it has been quiet for a day. */
+function retirement({snapshot, now, config, baseline}: Predictions, group: readonly Astray[], advice: string): Fix {
+	const inUse = new Set(
+		baseline.placements.flatMap(({conversation, current}) => [conversation.stays[0]?.session.id, current.id]),
+	);
+	const isUnused = (session: Session) =>
+		!inUse.has(session.id) && session.status !== 'running' && now - (session.lastInteractionAt ?? 0) >= day;
+	const rows = group.map(({stay}) => stay.session);
+	// The flag deletes every peer row, also one that a binding still routes to.
+	const fitsFlag =
+		dmScopeOf(config) === 'main' &&
+		rows.some(isPeerRow) &&
+		!baseline.placements.some(({current}) => current.key?.includes(':direct:'));
+	if (fitsFlag && snapshot.sessions.filter(isPeerRow).every(isUnused))
+		return {summary: `${advice} ${noCarry}`, command: commandFor(snapshot, 'clawloupe', 'cleanup', '--fix-dm-scope')};
+	const row = rows.find(session => isUnused(session) && session.pinnedAt === undefined);
+	if (row)
+		return {summary: `${advice} ${noCarry}`, command: commandFor(snapshot, 'clawloupe', 'archive', '--', row.key)};
+	const flag = fitsFlag ? ' Then cleanup --fix-dm-scope retires the rows of single people.' : '';
+	return {summary: `Nothing to do until the old rows have had no message for a day.${flag} ${noCarry}`};
+}
+
+export function* routeDrift(predictions: Predictions): Task<Diagnosis[]> {
+	const {now, router, baseline} = predictions;
 	const drifted: Astray[] = [];
 	const doubled: Astray[] = [];
 	const leftovers: Astray[] = [];
+	const leftMain: Astray[] = [];
+	const unowned: Placement[] = [];
 	yield* each(baseline.placements, placement => {
 		const {conversation, current} = placement;
 		if (current.unknown.length > 0) return;
+		if (!current.key) return void unowned.push(placement);
 		for (const [index, stay] of conversation.stays.entries()) {
 			const {session} = stay;
 			if (session.archivedAt !== undefined || leadsTo(router, current, session)) continue;
 			const isOldScope = conversation.message.peer.kind === 'direct' && session.agentId === current.route.agentId;
+			const isLive = !isOldScope && now - stay.lastAt < liveWithin;
 			// A main session that a chat has left is still in use, so it is no leftover.
-			if (index === 0) drifted.push({...placement, stay});
-			else if (!isMainKey(session.key))
-				(!isOldScope && now - stay.lastAt < liveWithin ? doubled : leftovers).push({...placement, stay});
+			const earlier = isMainKey(session.key) ? leftMain : isLive ? doubled : leftovers;
+			(index === 0 ? drifted : earlier).push({...placement, stay});
 		}
 	});
 
-	// The flag deletes every peer row, also one that a binding still routes to.
-	const noPeerRowInUse =
-		dmScopeOf(config) === 'main' && !baseline.placements.some(({current}) => current.key?.includes(':direct:'));
-	const describe = (group: readonly Astray[], {conversation, stay: {session}}: Astray, advice: string) => {
-		const canRetire = noPeerRowInUse && session.key.includes(':direct:');
-		const words = canRetire ? ['cleanup', '--fix-dm-scope'] : ['archive', '--', session.key];
-		return {
-			basis: 'observed' as const,
-			keys: unique(group.map(item => item.stay.session.key)),
-			evidence: listed(
-				group,
-				item =>
-					`${nameOf(item.conversation)} wrote into ${item.stay.session.key} ${shortDuration(now - item.stay.lastAt)} ago; the config leads to ${item.current.key ?? 'no agent'}`,
-			),
-			fix: {
-				summary: `${advice} ${noCarry}`,
-				command: isMainKey(session.key) ? undefined : commandFor(snapshot, 'clawloupe', ...words),
-			},
-			lead: {to: 'trace', message: conversation.message} as const,
-		};
-	};
+	const describe = (group: readonly Astray[], {conversation}: Astray) => ({
+		basis: 'observed' as const,
+		keys: unique(group.map(item => item.stay.session.key)),
+		evidence: listed(
+			group,
+			item =>
+				`${nameOf(item.conversation)} wrote into ${item.stay.session.key} ${shortDuration(now - item.stay.lastAt)} ago; the config leads to ${item.current.key ?? ''}`,
+		),
+		lead: {to: 'trace', message: conversation.message} as const,
+	});
 	return [
+		...noOwner(predictions, unowned),
 		...ifAny(drifted, first => ({
-			...describe(drifted, first, 'If the change was not meant, revert it. If it was, retire the old rows.'),
+			...describe(drifted, first),
 			cause: 'latest',
 			severity: 'warning',
 			title: `${count(drifted.length, 'conversation')} last wrote into a session that the config does not lead to`,
+			fix: {
+				summary: `If the config changed after that message and you did not mean it, revert it. ${noCarry} If it changed before, the gateway is not following it: suspect a config reload that did not happen, and restart the gateway; then suspect the channel’s plugin. Leave the session alone, since it may still be the live one.`,
+			},
 		})),
 		...ifAny(doubled, first => ({
-			...describe(doubled, first, 'Archive the row that the config does not lead to.'),
+			...describe(doubled, first),
 			cause: 'two-rows',
 			severity: 'warning',
 			title: `Two live sessions deliver to one chat, in ${count(doubled.length, 'case')}`,
+			fix: retirement(predictions, doubled, 'Archive the row that the config does not lead to.'),
 		})),
+		...mainStillDelivers(predictions, leftMain),
 		...ifAny(leftovers, first => ({
-			...describe(leftovers, first, 'They are harmless, and can be retired.'),
+			...describe(leftovers, first),
 			cause: 'leftovers',
 			severity: 'info',
 			title: `${count(leftovers.length, 'old row')} left by earlier routing`,
+			fix: retirement(predictions, leftovers, 'They are harmless, and can be retired.'),
 		})),
 	];
 }

@@ -1,3 +1,4 @@
+import type {Session} from '../../model/session.js';
 import {minute, shortDuration} from '../../model/units.js';
 import {count} from '../../model/values.js';
 import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
@@ -8,8 +9,10 @@ const recoveryTime = 5 * minute;
 export function stuckRunning({snapshot, now}: Facts): Diagnosis[] {
 	const isDown = snapshot.gateway.state === 'down';
 	const {lastBootAt = 0} = snapshot.shared;
-	const predatesStart = (updatedAt = 0) => updatedAt < lastBootAt && now - lastBootAt > recoveryTime;
-	const stuck = snapshot.sessions.filter(row => row.status === 'running' && (isDown || predatesStart(row.updatedAt)));
+	// A pin or a refused message moves `updatedAt` of a dead run too.
+	const beganAt = (row: Session) => row.runStartedAt ?? row.updatedAt ?? 0;
+	const predatesStart = (row: Session) => beganAt(row) < lastBootAt && now - lastBootAt > recoveryTime;
+	const stuck = snapshot.sessions.filter(row => row.status === 'running' && (isDown || predatesStart(row)));
 	return ifAny(stuck, first => ({
 		cause: 'stuck',
 		severity: 'warning',
@@ -19,8 +22,8 @@ export function stuckRunning({snapshot, now}: Facts): Diagnosis[] {
 		evidence: [
 			isDown
 				? 'The gateway is down.'
-				: `The gateway started ${shortDuration(now - lastBootAt)} ago, after these rows were last written.`,
-			...listed(stuck, row => `${row.key}, last written ${shortDuration(now - (row.updatedAt ?? now))} ago`),
+				: `The gateway started ${shortDuration(now - lastBootAt)} ago, after these runs began.`,
+			...listed(stuck, row => `${row.key}, running for ${shortDuration(now - beganAt(row))}`),
 			...(snapshot.release.rules.protectsConversations ? ['Cleanup never takes a running row.'] : []),
 		],
 		fix: {

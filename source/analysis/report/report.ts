@@ -30,7 +30,8 @@ const keyList = (keys: readonly string[], names: Pseudonyms) =>
 
 function overview(snapshot: Snapshot, version: string): string[] {
 	const {release, gateway, config} = snapshot;
-	const verdict = config.issues.length === 0 ? 'valid' : config.settings ? 'has retired spellings' : 'invalid';
+	const fault = config.source.isUnreadable ? 'unreadable' : config.settings ? 'has retired spellings' : 'invalid';
+	const verdict = config.issues.length === 0 ? 'valid' : fault;
 	return [
 		`- OpenClaw ${release.version.split(/\D/, 3).join('.')} (${release.source}), judged by the rules of ${release.rules.version}`,
 		`- Gateway: ${gateway.state}`,

@@ -12,6 +12,8 @@ export type Limits = {
 	readonly archiveRetention?: number;
 	readonly disk?: {readonly maxBytes: number; readonly highWaterBytes: number};
 	readonly cronRetention?: number;
+	/** The reaper runs on the cron service's timer. */
+	readonly isCronRunning: boolean;
 };
 
 function diskLimits({session}: Settings, rules: Rules): Limits['disk'] {
@@ -43,6 +45,7 @@ export function limitsOf(settings: Settings, rules: Rules): Limits {
 			block.resetArchiveRetention === undefined ? defaultArchiveRetention : parseDuration(block.resetArchiveRetention),
 		disk: diskLimits(settings, rules),
 		cronRetention: cronRetention(settings, rules),
+		isCronRunning: settings.cron?.enabled !== false,
 	};
 }
 

@@ -1,4 +1,4 @@
-import {compareKeyBytes, normalizeKey} from '../keys.js';
+import {compareKeyBytes, isCronRunKey, normalizeKey} from '../keys.js';
 import type {Rules} from '../releases.js';
 import {activityOf, type Session} from '../session.js';
 import type {DmScope} from '../settings.js';
@@ -17,8 +17,8 @@ export type PlannedRow = {
 	action: CleanupAction;
 	/** The pass that takes the row. */
 	pass?: Pass;
-	/** For a kept row: the pass that takes it first if nothing touches it, and after which instant. */
-	due?: {readonly pass: 'dashboard' | 'age'; readonly at: number; readonly action: CleanupAction};
+	/** For a kept row: the rule that takes it first if nothing touches it, and after which instant. */
+	due?: {readonly pass: 'dashboard' | 'age' | 'reaper'; readonly at: number; readonly action: CleanupAction};
 };
 
 export type CleanupInput = {
@@ -91,6 +91,14 @@ function ageDue({session, key, protection}: PlannedRow, {rules, limits}: Cleanup
 	return {pass: 'age', at: Math.max(session.updatedAt + limits.pruneAfter, recentUntil), action};
 }
 
+/** The cron service's reaper is no pass of cleanup, and heeds no protection. */
+function reaperDue({session, key}: PlannedRow, {limits}: CleanupInput): PlannedRow['due'] {
+	const {cronRetention, isCronRunning} = limits;
+	if (!isCronRunning || cronRetention === undefined || session.updatedAt === undefined) return undefined;
+	const isRun = key.rest.startsWith('cron:') && isCronRunKey(session.key);
+	return isRun ? {pass: 'reaper', at: session.updatedAt + cronRetention, action: 'delete'} : undefined;
+}
+
 /** Whether the row counts towards `maxEntries` once its planned action is done. */
 export const countsTowardsCap = (
 	{session, action}: Pick<PlannedRow, 'session' | 'action'>,
@@ -126,9 +134,9 @@ export function* planCleanup(input: CleanupInput): Task<PlannedRow[]> {
 	yield* each(rows, row => {
 		if (row.pass) return;
 		if (underPressure && isOldProbe(row, input)) take(row, 'probe', 'delete');
-		for (const due of [dashboardDue(row, input), ageDue(row, input)]) {
+		for (const due of [dashboardDue(row, input), ageDue(row, input), reaperDue(row, input)]) {
 			if (!due || row.action !== 'keep') continue;
-			if (due.at < now) take(row, due.pass, due.action);
+			if (due.at < now && due.pass !== 'reaper') take(row, due.pass, due.action);
 			else if (!row.due || due.at < row.due.at) row.due = due;
 		}
 	});

@@ -1,10 +1,10 @@
 import type {SessionAction} from '../../actions/desk.js';
 import type {Binding, Controls} from '../controls.js';
-import {filterOf, focusOf, messageFields, tabs, type PaneId, type ViewId} from '../state.js';
+import {focusOf, messageFields, tabs, type PaneId, type ViewId} from '../state.js';
 import {isSimulating, shiftScope} from '../views/routing.js';
 import {selectedSession} from '../views/sessions.js';
 import {formForSession, showTrace, startingForm} from '../views/trace.js';
-import {copyFocused, inView, move, send, toggle} from './handlers.js';
+import {copyFocused, inView, move, send, startFilter, toggle} from './handlers.js';
 
 const noSelection = 'No session is selected here.';
 
@@ -81,32 +81,7 @@ export const everywhere: Binding[] = [
 		hint: 'pane',
 		run: ({dispatch}, key) => dispatch({type: 'cycle-pane', by: key === 'tab' ? 1 : -1}),
 	},
-	{
-		keys: ['/'],
-		description: 'Filter a list as you type; not a timeline',
-		hint: 'filter',
-		when: scene => scene.state.view !== 'timeline' && (scene.state.view !== 'routing' || isSimulating(scene)),
-		run({scene: {state}, dispatch}) {
-			const lists = {
-				sessions: 'sessions',
-				events: 'log',
-				watchers: 'watches',
-				routing: 'conversations',
-				cleanup: 'plan',
-				findings: 'findings',
-				timeline: 'entries',
-			} as const;
-			dispatch(
-				focusOf(state) === lists[state.view] ? undefined : {type: 'show', view: state.view, pane: lists[state.view]},
-			);
-			dispatch(
-				filterOf(state, state.view)
-					? {type: 'fill', fields: {[`${state.view}Filter`]: `${filterOf(state, state.view).trimEnd()} `}}
-					: undefined,
-				{type: 'edit', field: `${state.view}Filter`},
-			);
-		},
-	},
+	{keys: ['/'], description: 'Filter the list as you type; in a timeline, search', hint: 'filter', run: startFilter},
 	{
 		keys: ['d'],
 		description: 'Compare the dmScope values; again for the next one',

@@ -1,13 +1,15 @@
 import type {Binding, BindingGroup} from '../controls.js';
+import {isAsking} from '../state.js';
 import type {Scene} from '../view.js';
 import {everywhere, moving, onSession} from './common.js';
 import {inView, isBrowsing} from './handlers.js';
-import {dialogs, typing} from './modal.js';
+import {confirming, dialogs, typing} from './modal.js';
 import {cleanup, demo, events, findings, routing, sessions, timeline, watchers} from './views.js';
 
 /** The one table behind the handlers, the footer, the help and the manual. The first binding that applies wins. */
 export const bindingGroups: readonly BindingGroup[] = [
-	{title: 'In a dialog', when: ({state}) => state.dialog !== undefined, bindings: dialogs},
+	{title: 'In an action’s preview', when: ({state}) => isAsking(state), bindings: confirming},
+	{title: 'In any other dialog', when: ({state}) => state.dialog !== undefined && !isAsking(state), bindings: dialogs},
 	{title: 'While typing', when: ({state}) => state.editing !== undefined && !state.dialog, bindings: typing},
 	{title: 'Sessions', when: inView('sessions'), bindings: sessions},
 	{title: 'Events', when: inView('events'), bindings: events},

@@ -1,7 +1,7 @@
 import type {Binding, Controls} from '../controls.js';
 import {questionFor} from '../prompts.js';
-import {focusOf, messageFields, whatIfFields, type Field} from '../state.js';
-import {move, send} from './handlers.js';
+import {consent, focusOf, messageFields, whatIfFields, type Field} from '../state.js';
+import {move, send, startFilter} from './handlers.js';
 
 const formOf = (field: Field | undefined) =>
 	[messageFields, whatIfFields].find((form: readonly string[]) => form.includes(field ?? ''));
@@ -11,6 +11,12 @@ function editNeighbour({scene: {state}, dispatch}: Controls, by: number): void {
 	const field = form.at((form.findIndex(name => name === state.editing?.field) + by) % form.length);
 	if (field) dispatch({type: 'select', pane: focusOf(state), id: field}, {type: 'edit', field});
 }
+
+const erasing: Binding[] = [
+	{keys: ['backspace'], description: 'Erase a character', run: send({type: 'erase', what: 'character'})},
+	{keys: ['ctrl+w'], description: 'Erase a word', run: send({type: 'erase', what: 'word'})},
+	{keys: ['ctrl+u'], description: 'Erase everything', hint: 'clear', run: send({type: 'erase', what: 'all'})},
+];
 
 export const typing: Binding[] = [
 	{
@@ -37,24 +43,41 @@ export const typing: Binding[] = [
 		description: 'In a filter, move the selection',
 		run: (controls, key) => move(controls, key === 'down' ? 1 : -1),
 	},
-	{keys: ['backspace'], description: 'Erase a character', run: send({type: 'erase', what: 'character'})},
-	{keys: ['ctrl+w'], description: 'Erase a word', run: send({type: 'erase', what: 'word'})},
-	{keys: ['ctrl+u'], description: 'Erase everything', hint: 'clear', run: send({type: 'erase', what: 'all'})},
+	...erasing,
+];
+
+const closeDialog = send({type: 'dialog', dialog: undefined});
+
+export const confirming: Binding[] = [
+	{
+		keys: ['enter'],
+		description: `Run the action if "${consent}" has been typed; otherwise cancel`,
+		run(controls) {
+			const {dialog, fields} = controls.scene.state;
+			if (dialog?.kind === 'confirm' && fields.confirmation === consent) return controls.confirm();
+			closeDialog(controls);
+			controls.say(`Cancelled, and nothing was changed. To act, type ${consent} in the preview.`);
+		},
+	},
+	{keys: ['esc'], description: 'Cancel', hint: 'cancel', run: closeDialog},
+	...erasing,
 ];
 
 export const dialogs: Binding[] = [
 	{
-		keys: ['y'],
-		description: 'Run the action',
-		when: ({state}) => state.dialog?.kind === 'confirm',
-		run: ({confirm}) => confirm(),
-	},
-	{
-		keys: ['enter', 'esc', 'n', 'q', '?'],
-		description: 'Cancel or close',
+		keys: ['enter', 'esc', 'q', '?'],
+		description: 'Close',
 		run({scene: {state}, dispatch}, key) {
 			const preview = state.dialog?.kind === 'outcome' && key === 'enter' ? state.dialog.outcome.changedTo : undefined;
 			dispatch({type: 'dialog', dialog: preview && {kind: 'confirm', preview}});
+		},
+	},
+	{
+		keys: ['/'],
+		description: 'Close, and filter or search',
+		run(controls) {
+			closeDialog(controls);
+			startFilter(controls);
 		},
 	},
 ];

@@ -1,12 +1,13 @@
 import {materialKinds} from '../../model/signals/events.js';
 import type {Binding} from '../controls.js';
 import {ask} from '../prompts.js';
+import {filterOf} from '../state.js';
 import {cleanupOptionsOf, cleanupWhatIfs} from '../views/cleanup.js';
 import {seekKinds} from '../views/events.js';
 import {commandClip} from '../views/findings.js';
 import {isSimulating, selectedScope, shiftScope} from '../views/routing.js';
 import {formForSession} from '../views/trace.js';
-import {copyFocused, move, open, send, toggle} from './handlers.js';
+import {copyFocused, move, open, send, startFilter, toggle} from './handlers.js';
 
 const direction = (key: string) => (key === key.toLowerCase() ? 1 : -1);
 
@@ -129,6 +130,14 @@ export const findings: Binding[] = [
 export const timeline: Binding[] = [
 	{keys: ['v'], description: 'Show or hide message text', hint: 'text', run: toggle('showsText')},
 	{keys: ['enter'], description: 'The same; on a signal, step to it', run: open},
+	{keys: ['/'], description: 'Search names, tools and message text', hint: 'search', run: startFilter},
+	{
+		keys: ['n', 'N'],
+		description: 'The next older or newer match',
+		hint: 'next match',
+		when: ({state}) => filterOf(state, 'timeline') !== '',
+		run: ({dispatch}, key) => dispatch({type: 'seek', to: key === 'n' ? 'older' : 'newer'}),
+	},
 	{keys: ['esc'], description: 'Back', hint: 'back', run: send({type: 'back'})},
 ];
 

@@ -11,8 +11,8 @@ import type {Scene, View} from '../view.js';
 import {eventList, selectedEvent, selectEvent} from '../widgets/event-list.js';
 import {notice, textPane} from '../widgets/text.js';
 
-/** No log has this many events, and no time worth going to is this early. */
-const firstEpochTime = 1e11;
+/** A number this long that is past the end of the log is a date or an epoch time. */
+const shortestTime = 8;
 
 const streamOf = ({state, snapshot}: Scene) =>
 	new EventStream(snapshot, {key: state.eventsKey, words: filterWords(filterOf(state, 'events'))});
@@ -35,8 +35,9 @@ export function seekKinds(scene: Scene, kinds: readonly string[], by: 1 | -1, wh
 /** Moves to a sequence, or to the first event at or after a time. */
 export function seekText(scene: Scene, text: string): Action {
 	const stream = streamOf(scene);
-	const sequence = Number(/^#?(\d+)$/.exec(text.trim())?.[1]);
-	if (sequence < firstEpochTime) return goTo(stream.nearest(sequence), 'There are no events.');
+	const [, hash, digits = ''] = /^(#?)(\d+)$/.exec(text.trim()) ?? [];
+	const isTime = !hash && digits.length >= shortestTime && Number(digits) > scene.snapshot.shared.latestSequence;
+	if (digits && !isTime) return goTo(stream.nearest(Number(digits)), 'There are no events.');
 	const since = parseMoment(text)(scene.clock.now, scene.clock.zone);
 	return goTo(stream.narrowed({since}).after(0, 1)[0], 'No event at or after that time.');
 }

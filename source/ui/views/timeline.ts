@@ -1,72 +1,70 @@
 import {findSession} from '../../analysis/lookup.js';
-import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../../analysis/timeline.js';
+import {timelineBackwards, type TimelineEntry} from '../../analysis/timeline.js';
+import {count} from '../../model/values.js';
 import {paragraphs, type Block} from '../../text/flow.js';
 import {dim} from '../../text/line.js';
 import {fullTime} from '../../text/time.js';
 import {entryLine, textIn, timelineColumns, whyNoEntries} from '../../text/timeline.js';
-import type {Action} from '../reducer.js';
+import type {Result} from '../background.js';
+import {reduce, type Action} from '../reducer.js';
+import {filterOf} from '../state.js';
 import type {Scene, View} from '../view.js';
 import {selectEvent} from '../widgets/event-list.js';
 import {listPane, selectedIndex, selectedRow, type List} from '../widgets/list.js';
 import {notice, textPane} from '../widgets/text.js';
+import {rowsPerPage, searchRows, timeOfRow, TimelineWindow, type Row} from './timeline-rows.js';
 
-type Row = {readonly id: string; readonly entry: TimelineEntry};
-
-const entriesPerPage = 100;
-const longestText = 8000;
-
-/** The end of a timeline, which grows backwards as the operator scrolls. */
-class Window {
-	/** Oldest first. */
-	rows: readonly Row[] = [];
-	hasEarlier = true;
-	#failure?: Error;
-	readonly #repeats = new Map<string, number>();
-
-	constructor(private readonly entries: Iterator<TimelineEntry, undefined>) {}
-
-	/** A generator that has thrown reports only that it is done, which would read as an empty timeline. */
-	#next(): TimelineEntry | undefined {
-		if (this.#failure) throw this.#failure;
-		try {
-			return this.entries.next().value;
-		} catch (error) {
-			if (error instanceof Error) this.#failure = error;
-			throw error;
-		}
-	}
-
-	extend(): void {
-		const page: Row[] = [];
-		while (this.hasEarlier && page.length < entriesPerPage) {
-			const entry = this.#next();
-			this.hasEarlier = entry !== undefined;
-			if (!entry) break;
-			// The id has to survive new entries at the end, so it cannot be a position.
-			const name = `${entry.at} ${entry.kind}`;
-			const repeat = (this.#repeats.get(name) ?? 0) + 1;
-			this.#repeats.set(name, repeat);
-			page.push({id: `${name} ${repeat}`, entry: withTextUpTo(entry, longestText)});
-		}
-		this.rows = [...page.reverse(), ...this.rows];
-	}
+function entriesOf({state, snapshot}: Scene): Iterable<TimelineEntry> {
+	const {agentId = '', key = ''} = state.timeline ?? {};
+	return timelineBackwards(snapshot, agentId, key);
 }
 
-function listOf({state, snapshot, derived}: Scene): {list: List<Row>; hasEarlier: boolean} {
+/** What changes when the timeline does. Reading it far back is slow, so a scrolled one ignores other sessions' writes. */
+function signsOfChange({state, snapshot}: Scene, isAtEnd: boolean): unknown[] {
+	if (isAtEnd || snapshot.heldTranscripts) return [snapshot];
 	const {agentId = '', key = ''} = state.timeline ?? {};
-	const inputs = [
-		state.timeline,
-		findSession(snapshot, key, agentId),
-		snapshot.shared.log?.head(key, agentId)?.lastSequence,
-		state.following.entries && snapshot,
-	];
-	const window = derived.remember('timeline', inputs, () => new Window(timelineBackwards(snapshot, agentId, key)));
+	return [findSession(snapshot, key, agentId), snapshot.shared.log?.head(key, agentId)?.lastSequence, snapshot.rereads];
+}
+
+function listOf(scene: Scene): {list: List<Row>; hasEarlier: boolean} {
+	const {state, derived} = scene;
+	const inputs = [state.timeline, ...signsOfChange(scene, state.following.entries === true)];
+	const window = derived.remember('timeline', inputs, () => new TimelineWindow(entriesOf(scene)));
 	const list = (): List<Row> => ({pane: 'entries', rows: window.rows, idOf: row => row.id, newest: 'last'});
-	const selectedAt = state.following.entries ? Infinity : Number.parseInt(state.places.entries?.id ?? '', 10);
-	while (window.hasEarlier && (window.rows[0]?.entry.at ?? Infinity) > Math.min(selectedAt, Number.MAX_VALUE))
-		window.extend();
-	if (window.hasEarlier && selectedIndex(state, list()) < entriesPerPage / 2) window.extend();
+	const selected = state.following.entries ? undefined : state.places.entries?.id;
+	window.extendTo(selected ? timeOfRow(selected) : Infinity);
+	if (window.hasEarlier && selectedIndex(state, list()) < rowsPerPage / 2) window.extend();
 	return {list: list(), hasEarlier: window.hasEarlier};
+}
+
+function matchesOf(scene: Scene): Result<readonly string[]> | undefined {
+	const query = filterOf(scene.state, 'timeline').trim();
+	const search = () => searchRows(entriesOf(scene), query);
+	return query ? scene.derived.search([scene.state.timeline, query], signsOfChange(scene, false), search) : undefined;
+}
+
+/** Moves to the match that the operator asked for, once the matches are known. The search wraps at either end. */
+function seekActions(scene: Scene): Action[] {
+	const {seek} = scene.state;
+	const {value: matches, isPending} = (seek && matchesOf(scene)) ?? {isPending: true};
+	if (isPending || !matches) return [];
+	const {list} = listOf(scene);
+	const index = selectedIndex(scene.state, list);
+	const newer = new Set(list.rows.slice(seek === 'older' ? index : index + 1).map(row => row.id));
+	const id =
+		seek === 'newer'
+			? (matches.findLast(match => newer.has(match)) ?? matches.at(-1))
+			: (matches.find(match => !newer.has(match)) ?? matches[0]);
+	return [...(id ? [{type: 'select', pane: 'entries', id} as const] : []), {type: 'seek', to: undefined}];
+}
+
+function searchNote(scene: Scene, selected: Row): string | undefined {
+	const result = matchesOf(scene);
+	if (!result) return undefined;
+	const {value: matches = [], failure, isPending} = result;
+	const place = matches.indexOf(selected.id) + 1;
+	const tally = place > 0 ? `match ${place} of ${matches.length}` : count(matches.length, 'match', 'matches');
+	return `/${filterOf(scene.state, 'timeline')} · ${failure ? 'cannot be read' : isPending ? 'searching…' : tally}`;
 }
 
 function entryBlocks({state, clock}: Scene, entry: TimelineEntry): Block[] {
@@ -77,7 +75,9 @@ function entryBlocks({state, clock}: Scene, entry: TimelineEntry): Block[] {
 	return [heading, ...(state.showsText ? paragraphs(text) : [[dim('Message text is hidden. Press v to show it.')]])];
 }
 
-export function timelineView(scene: Scene): View {
+export function timelineView(asked: Scene): View {
+	const seeking = seekActions(asked);
+	const scene = {...asked, state: seeking.reduce(reduce, asked.state)};
 	const {state, snapshot, clock} = scene;
 	const {agentId = '', key = ''} = state.timeline ?? {};
 	const about = ({entry}: Row) => ({
@@ -106,7 +106,13 @@ export function timelineView(scene: Scene): View {
 					cell: ({entry}: Row, width: number) => column.cell(entry, width),
 				}));
 				const content = listPane(state, list, columns, size);
-				return {title, ...content, ...about(row), note: hasEarlier ? 'more above' : content.note};
+				return {
+					title,
+					...content,
+					...about(row),
+					note: searchNote(scene, row) ?? (hasEarlier ? 'more above' : content.note),
+					settle: [...seeking, ...(content.settle ?? [])],
+				};
 			},
 			entry(size) {
 				const row = selectedRow(state, listOf(scene).list);

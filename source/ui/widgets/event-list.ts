@@ -48,7 +48,7 @@ export function eventList(
 	];
 	return {
 		lines,
-		settle: {type: 'place', pane, place: {id: String(place), index: earlier.length, top: 0}},
+		settle: [{type: 'place', pane, place: {id: String(place), index: earlier.length, top: 0}}],
 		move(by) {
 			if (by === Infinity) return {type: 'place', pane, place: {index: 0, top: 0}, follows: true};
 			const target =

@@ -62,7 +62,7 @@ export function listPane<Row>(
 	const table = rowTable(typeof columnsFor === 'function' ? columnsFor(top) : columnsFor, width);
 	const isFocused = focusOf(state) === pane;
 	return {
-		settle,
+		settle: [settle],
 		note: rows.length > room ? `${index + 1}/${rows.length}` : undefined,
 		lines: [
 			table.header,

@@ -11,8 +11,8 @@ export function answer(words, options) {
 	return result.json;
 }
 
-export const storedRows = options =>
-	Object.fromEntries(answer(['sessions'], options).sessions.map(row => [row.key, row]));
+export const storedRows = (options, ...flags) =>
+	Object.fromEntries(answer(['sessions', ...flags], options).sessions.map(row => [row.key, row]));
 
 /** Wide enough that no key is shortened. */
 export const openUi = ({stateDir = gateway.stateDir} = {}) =>
@@ -50,7 +50,7 @@ async function dialog(ui, title, wait) {
 
 export async function closeDialog(ui) {
 	ui.press('enter');
-	await ui.until(() => !/enter (close|cancel)/.test(ui.screen));
+	await ui.until(() => !/enter close|esc cancel/.test(ui.screen));
 }
 
 /** Presses an action's key, and gives the preview or the refusal. */
@@ -61,8 +61,8 @@ export function propose(ui, key) {
 
 /** Confirms the open preview, and gives the result. */
 export async function confirm(ui) {
-	expect(ui.screen).toContain('enter cancel');
-	ui.press('y');
+	expect(ui.screen).toContain('Type yes and Enter');
+	ui.press('yes', 'enter');
 	const result = await dialog(ui, 'Result', patience);
 	await closeDialog(ui);
 	return result;

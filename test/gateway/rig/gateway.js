@@ -39,9 +39,12 @@ class Gateway {
 	}
 
 	/** A restart leaves no doubt about which settings the next message meets. */
-	async restartWith(session) {
+	async restartWith(session, edit) {
 		await this.stop();
-		this.editConfig(config => Object.assign(config.session, session));
+		this.editConfig(config => {
+			Object.assign(config.session, session);
+			edit?.(config);
+		});
 		await this.#start();
 	}
 
@@ -78,8 +81,9 @@ class Gateway {
 	}
 
 	/** Runs a turn that comes from no channel, which makes the session if it is new. */
-	async runTurn(sessionKey) {
-		const {runId} = await this.call('agent', {sessionKey, message: this.#nextNote(), idempotencyKey: randomUUID()});
+	async runTurn(sessionKey, params) {
+		const turn = {sessionKey, message: this.#nextNote(), idempotencyKey: randomUUID(), ...params};
+		const {runId} = await this.call('agent', turn);
 		const {status} = await this.call('agent.wait', {runId, timeoutMs: patience});
 		if (status !== 'ok') throw new Error(`The turn in ${sessionKey} ended as ${status}.\n${this.output.slice(-4000)}`);
 		await this.#idle();

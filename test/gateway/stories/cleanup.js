@@ -126,7 +126,7 @@ export function cleanup() {
 			await closeDialog(ui);
 		}
 		expect(storedRows()).toEqual(before);
-		expect(storedRows({stateDir})).toEqual(before);
+		expect(storedRows({stateDir}, '--tz', 'UTC')).toEqual(before);
 	});
 
 	test('on a copy, enforce changes the copy and leaves the original alone', async () => {

@@ -6,7 +6,7 @@ import {cli} from '../../support/terminal.js';
 import {ada, ben, cleo, ownKey} from '../rig/chats.js';
 import {openUi} from '../rig/clawloupe.js';
 import {gateway} from '../rig/gateway.js';
-import {release} from '../rig/release.js';
+import {hasSqliteStore, release} from '../rig/release.js';
 
 /** Gives a list that grows as `events --follow` prints. */
 async function follow() {
@@ -39,5 +39,20 @@ export function live() {
 		for (const person of people) await gateway.hear(person);
 		await expect.poll(senders, {timeout: 20_000}).toContainEqual(['observed', ben.id]);
 		expect(senders()).toEqual(people.map(({id}) => ['observed', id]));
+	});
+
+	test('a turn from the RPC or another session is not taken for a Telegram message', async () => {
+		const events = await follow();
+		const inputProvenance = {kind: 'inter_session', sourceSessionKey: ownKey(ada), sourceTool: 'sessions_send'};
+		await gateway.runTurn(ownKey(cleo));
+		await gateway.runTurn(ownKey(cleo), {inputProvenance});
+		await gateway.hear(cleo);
+		const summaries = () => events.filter(event => event.source === 'observed').map(event => event.summary);
+		await expect.poll(summaries, {timeout: 20_000}).toContain(`message from telegram ${cleo.id}`);
+		expect(summaries()).toEqual([
+			hasSqliteStore ? 'turn from an RPC client' : 'turn from no channel',
+			'turn from another session',
+			`message from telegram ${cleo.id}`,
+		]);
 	});
 }

@@ -1,0 +1,56 @@
+import {dotted, type Edit} from '../../config/edits.js';
+import {reviseConfig} from '../../config/load.js';
+import {recallChange, recallInWords} from '../../model/memory-recall.js';
+import {collect, type Task} from '../../model/task.js';
+import {count} from '../../model/values.js';
+import type {Snapshot} from '../../store/snapshot.js';
+import {landingOf, leadsTo, nameOf, type Conversation, type Landing} from '../conversations.js';
+import {routerOf} from '../lookup.js';
+
+const routingSettings = /^(bindings|agents|channels|broadcast|session(\.(scope|dmScope|groupScope|identityLinks)|$))/;
+const mostNames = 3;
+
+type Moved = {readonly conversation: Conversation; readonly landing: Landing};
+
+function inWords(moved: readonly Moved[], verb: string, describe: (item: Moved) => string): string[] {
+	const rest = moved.length - mostNames;
+	const names = moved.slice(0, mostNames).map(describe).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+	return moved.length > 0 ? [`${count(moved.length, 'conversation')} would ${verb}: ${names}.`] : [];
+}
+
+/**
+ * What else a fix changes, in sentences. Every fix is tried on the stored conversations, so that none can move a chat
+ * or take its owner without saying so. Under a config that does not load, a chat is where it last wrote.
+ */
+export function* sideEffectsOf(
+	{config}: Snapshot,
+	conversations: readonly Conversation[],
+	edits: readonly Edit[],
+): Task<string[]> {
+	if (config.settings && !edits.some(({path}) => routingSettings.test(dotted(path)))) return [];
+	const fixed = reviseConfig(config, edits);
+	if (!fixed.settings) return [];
+	const [today, router] = [config.settings && routerOf(config), routerOf(fixed)];
+	const moved = yield* collect(conversations, conversation => {
+		const landing = landingOf(router, conversation);
+		const stored = conversation.stays[0]?.session;
+		const before = today && landingOf(today, conversation);
+		const isSame = before && before.id === landing.id;
+		const isWhereItWrote = !before?.id && stored && leadsTo(router, landing, stored);
+		return isSame || isWhereItWrote || landing.unknown.length > 0 ? undefined : {conversation, landing};
+	});
+	const recall = today && recallChange(today.settings, router.settings, router.rules);
+	return [
+		...inWords(
+			moved.filter(({landing}) => !landing.key),
+			'have no owner, and get no reply',
+			({conversation}) => nameOf(conversation),
+		),
+		...inWords(
+			moved.filter(({landing}) => landing.key),
+			'move to another session',
+			({conversation, landing}) => `${nameOf(conversation)} to ${landing.key ?? ''}`,
+		),
+		...(recall ? [recallInWords(recall)] : []),
+	];
+}

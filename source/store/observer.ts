@@ -1,0 +1,78 @@
+import {observe, type Observation, type RowChange} from '../model/observe.js';
+import type {TranscriptEntry} from '../model/transcript.js';
+import {observeTurn, turnIn, writerOf, writerOfPrompt, type Traces, type Turn} from '../model/turns.js';
+import {second} from '../model/units.js';
+import type {StoreQueries} from './backend.js';
+import {quietly} from './files.js';
+import type {SharedFacts} from './shared-store.js';
+import type {ObservedEvent} from './snapshot.js';
+
+type WaitingTurn = Turn & {readonly noticedAt: number};
+
+const mostObserved = 2000;
+const deepestLookBack = 50;
+/** How long a turn may wait for a trace of its sender. 2026.7 leaves one only when the run has begun. */
+const longestWait = {sqlite: 3 * second, json: 10 * second};
+
+function tracesOf({session, since}: Turn, queries: StoreQueries): Traces {
+	const prompts: TranscriptEntry[] = [];
+	let read = 0;
+	for (const entry of queries.transcript(session.key)) {
+		if (entry.at <= since || ++read > deepestLookBack) break;
+		if (entry.role === 'user') prompts.unshift(entry);
+	}
+	return {participants: queries.participants(session), prompts, namesChannels: queries.format === 'sqlite'};
+}
+
+/** Turns changes of rows into the events that the signal log leaves out, and keeps the latest. */
+export class Observer {
+	events: readonly ObservedEvent[] = [];
+	#noted: Observation[] = [];
+	#waiting: WaitingTurn[] = [];
+
+	/** A new row's times up to `since` are history, and no news. */
+	note(changes: readonly RowChange[], now: number, since: number): void {
+		const news = changes.filter(({before, after}) => before ?? (after?.updatedAt ?? 0) > since);
+		for (const change of news.slice(-mostObserved)) {
+			const isNews = (at: number) => change.before !== undefined || at > since;
+			this.#noted.push(...observe(change, now).filter(event => isNews(event.occurredAt)));
+			const turn = turnIn(change);
+			if (turn && isNews(turn.at)) this.#waiting.push({...turn, noticedAt: performance.now()});
+		}
+	}
+
+	/** Adds what has been noted and the turns that can now be told, and says whether there were any. */
+	publish(queriesOf: (agentId: string) => StoreQueries | undefined, {latestSequence, log}: SharedFacts): boolean {
+		const waiting = this.#waiting;
+		this.#waiting = waiting.filter(turn => !this.#tell(turn, queriesOf(turn.session.agentId), waiting));
+		let serial = this.events.at(-1)?.serial ?? 0;
+		const observed = this.#noted
+			.splice(0)
+			.filter(event => !log || event.kind !== 'compacted')
+			.sort((a, b) => a.occurredAt - b.occurredAt)
+			.map(event => ({...event, afterSequence: latestSequence, serial: ++serial}));
+		if (observed.length > 0) this.events = [...this.events, ...observed].slice(-mostObserved);
+		return observed.length > 0;
+	}
+
+	/** Says whether the turn is dealt with. */
+	#tell(turn: WaitingTurn, queries: StoreQueries | undefined, waiting: readonly Turn[]): boolean {
+		const {session, at, since} = turn;
+		const found = session.delivery && queries && quietly(() => tracesOf(turn, queries));
+		if (!found) return this.#noted.push(observeTurn(turn, undefined)) > 0;
+		const next = waiting.find(other => other.session.id === session.id && other.at > at);
+		const traces = {...found, prompts: found.prompts.filter(prompt => prompt.at < (next?.at ?? Infinity))};
+		const writer = writerOf(turn, traces);
+		if (writer) return this.#noted.push(observeTurn(turn, writer)) > 0;
+		if (!next && performance.now() - turn.noticedAt < longestWait[queries.format]) return false;
+
+		// A turn that no channel sent moves the time again as it ends.
+		const prompt = traces.prompts.at(-1);
+		const earlier = prompt && writerOfPrompt(prompt, turn, traces);
+		const isOwnTurn = (event: Observation) =>
+			event.kind === 'turn' && event.sessionKey === session.key && event.occurredAt === since;
+		if (!earlier || earlier.via === 'channel') this.#noted.push(observeTurn(turn, undefined));
+		else if (![...this.events, ...this.#noted].some(isOwnTurn)) this.#noted.push(observeTurn(turn, earlier));
+		return true;
+	}
+}

@@ -1,0 +1,56 @@
+import {expect, test} from 'vitest';
+import {openCase} from '../support/cases.js';
+import {writeFiles} from '../support/folders.js';
+import {withFragment} from '../support/fragments.js';
+
+const apply = ({dir, config}, {fix}) => writeFiles(dir, {'openclaw.json': withFragment(config, fix.fragment)});
+
+test('roster-migration-keeps-owner', () => {
+	const install = openCase('roster-migration-keeps-owner');
+	const key = () => install.answer(...install.args[1]).json.sessionKey;
+	expect(key()).toBe('agent:main:main');
+	const [finding] = install.findings();
+	expect(finding.fix.fragment).toMatch(/systemAgent[^]*accountId: "default"/);
+	apply(install, finding);
+	expect([key(), install.findings()]).toEqual(['agent:main:main', []]);
+});
+
+test('plugin-ignores-peer-binding', () => {
+	expect(openCase('plugin-ignores-peer-binding').findings()).toMatchObject([
+		{id: 'route-drift', fix: {summary: expect.stringMatching(/reload.*plugin/), command: null}},
+	]);
+});
+
+test('explicit-roster-no-owner', () => {
+	const install = openCase('explicit-roster-no-owner');
+	const findings = install.findings();
+	expect(findings).toMatchObject([{severity: 'warning', fix: {command: null}}]);
+	expect(findings[0].evidence.join()).toContain('discord, account default has no owner');
+	apply(install, findings[0]);
+	expect(install.answer(...install.args[1]).json.sessionKey).toBe('agent:main:discord:channel:2001');
+	expect(install.findings()).toEqual([]);
+});
+
+test('trajectory-table-dominates', () => {
+	expect(openCase('trajectory-table-dominates').findings()).toMatchObject([
+		{
+			evidence: [expect.any(String), expect.stringMatching(/trajectory_runtime_events holds 1 GiB, about (99|100)%/)],
+			fix: {summary: expect.stringContaining('Compacting frees nothing'), command: null},
+		},
+	]);
+});
+
+test('dead-writer-row-touched-after-boot', () => {
+	expect(openCase('dead-writer-row-touched-after-boot').findings()).toMatchObject([
+		{id: 'stuck-running', severity: 'warning'},
+	]);
+});
+
+test('two-rows-one-target', () => {
+	const install = openCase('two-rows-one-target');
+	const warnings = () => install.findings().filter(finding => finding.severity === 'warning');
+	const [finding] = warnings();
+	expect(finding).toMatchObject({keys: ['agent:main:telegram:direct:1001', 'agent:main:main'], fix: {command: null}});
+	apply(install, finding);
+	expect([install.answer('config').json.valid, warnings()]).toEqual([true, []]);
+});
