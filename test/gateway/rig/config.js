@@ -4,7 +4,7 @@ import {hasSqliteStore} from './release.js';
 export const ports = {gateway: 18_789, mocks: 18_900};
 export const token = 'example-token';
 
-const mocks = `http://127.0.0.1:${ports.mocks}`;
+export const mocksUrl = `http://127.0.0.1:${ports.mocks}`;
 
 /** One agent behind a Telegram bot that anyone may write to. Warn mode leaves all cleanup to the tests. */
 export const startingConfig = logFile => ({
@@ -26,7 +26,7 @@ export const startingConfig = logFile => ({
 		[hasSqliteStore ? 'catalogRefresh' : 'pricing']: {enabled: false},
 		providers: {
 			mock: {
-				baseUrl: `${mocks}/v1`,
+				baseUrl: `${mocksUrl}/v1`,
 				apiKey: token,
 				api: 'openai-completions',
 				request: {allowPrivateNetwork: true},
@@ -40,7 +40,7 @@ export const startingConfig = logFile => ({
 	channels: {
 		telegram: {
 			enabled: true,
-			apiRoot: mocks,
+			apiRoot: mocksUrl,
 			botToken: `7000000001:${token}`,
 			dmPolicy: 'open',
 			allowFrom: ['*'],
