@@ -10,14 +10,25 @@ import {callGateway} from './rpc.js';
 
 export const patience = 240_000;
 
-/** A real OpenClaw gateway, between a mock Telegram and a mock model. */
+/** A setup may `prepare` the install. Its `watchChannels` gives a test of whether they have connected since. */
+const withTelegram = {
+	watchChannels({mocks: {telegram}}) {
+		const {polls} = telegram;
+		return () => telegram.polls > polls;
+	},
+};
+
+/** A real OpenClaw gateway, between mock chat services and a mock model. */
 class Gateway {
 	output = '';
 	#process;
+	#setup;
 	#notes = 0;
 
-	async open() {
+	async open(setup = withTelegram) {
+		this.#setup = setup;
 		Object.assign(this, install());
+		setup.prepare?.(this);
 		this.mocks = await startMocks();
 		await this.#start();
 	}
@@ -48,6 +59,14 @@ class Gateway {
 		await this.#start();
 	}
 
+	/** Edits the config under the running gateway, and waits until it says that the edit is in force. */
+	async reloadWith(edit) {
+		const applied = async () => (await this.call('config.get', {})).appliedConfigHash;
+		const before = await applied();
+		this.editConfig(edit);
+		await this.#until('the config to be applied', async () => (await applied()) !== before);
+	}
+
 	/** Edits the file as it stands, since OpenClaw discards a config that has lost the `meta` it wrote. */
 	editConfig(edit) {
 		const file = `${this.stateDir}/openclaw.json`;
@@ -72,12 +91,18 @@ class Gateway {
 
 	/** Sends a Telegram message with a text of its own, waits for the turn to end, and gives that text. */
 	async hear({message}) {
+		const deliver = ({telegram}, text) => telegram.deliver({...message, text});
+		return (await this.hearIn({channel: 'telegram', deliver})).text;
+	}
+
+	/** The same for a chat of any channel. It gives the text, and the event that the mock made of it. */
+	async hearIn({channel, deliver}) {
 		const text = this.#nextNote();
-		const {telegram} = this.mocks;
-		telegram.deliver({...message, text});
-		await this.#until(`the reply to ${text}`, () => telegram.replies.some(reply => reply.includes(`seen ${text}`)));
+		const event = await deliver(this.mocks, text);
+		const isAnswered = () => this.mocks[channel].replies.some(reply => reply.includes(`seen ${text}`));
+		await this.#until(`the reply to ${text}`, isAnswered);
 		await this.#idle();
-		return text;
+		return {text, event};
 	}
 
 	/** Runs a turn that comes from no channel, which makes the session if it is new. */
@@ -94,8 +119,7 @@ class Gateway {
 	}
 
 	async #start() {
-		const {telegram} = this.mocks;
-		const {polls} = telegram;
+		const areConnected = this.#setup.watchChannels(this);
 		this.#process = spawn('openclaw', ['gateway', 'run'], {
 			env: this.env,
 			cwd: this.root,
@@ -105,7 +129,7 @@ class Gateway {
 		for (const stream of [this.#process.stdout, this.#process.stderr]) stream.on('data', data => (this.output += data));
 		const isReady = async () => (await fetch(`http://127.0.0.1:${ports.gateway}/readyz`).catch(() => {}))?.ok;
 		await this.#until('the gateway to be ready', isReady);
-		await this.#until('the gateway to poll Telegram', () => telegram.polls > polls);
+		await this.#until('the channels to connect', areConnected);
 	}
 
 	#nextNote() {
