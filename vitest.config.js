@@ -10,7 +10,13 @@ export default defineConfig({
 			project('unit', {include: ['test/**/*.test.js'], exclude: ['test/{gateway,recordings,install}/**']}),
 			project('recordings', {include: ['test/recordings/*.test.js']}),
 			project('install', {include: ['test/install/*.test.js'], testTimeout: 900_000, hookTimeout: 900_000}),
-			project('gateway', {include: ['test/gateway/*.test.js'], testTimeout: 300_000, hookTimeout: 600_000}),
+			// Its files share a network namespace and use the same ports.
+			project('gateway', {
+				include: ['test/gateway/*.test.js'],
+				fileParallelism: false,
+				testTimeout: 300_000,
+				hookTimeout: 600_000,
+			}),
 		],
 	},
 });

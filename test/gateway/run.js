@@ -2,6 +2,7 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import path from 'node:path';
 import {nodeOf, openclawPackage, projectDir} from '../support/toolchain.js';
+import {fetchPlugins, pluginRelease} from './rig/plugin-packages.js';
 
 const words = process.argv.slice(2);
 const release = /^\d/.test(words[0] ?? '') ? words.shift() : '2026.9.6';
@@ -26,6 +27,7 @@ if (trial.status !== 0) {
 execFileSync(process.execPath, ['scripts/build.js'], {cwd: projectDir, stdio: 'inherit'});
 nodeOf(24);
 openclawPackage(release);
+if (release === pluginRelease) fetchPlugins();
 
 const vitest = path.join(projectDir, 'node_modules', 'vitest', 'vitest.mjs');
 const {status} = isolated([process.execPath, vitest, 'run', '--project', 'gateway', ...words], {
