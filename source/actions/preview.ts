@@ -9,7 +9,7 @@ import type {Session} from '../model/session.js';
 import type {Task} from '../model/task.js';
 import {count} from '../model/values.js';
 import {latestVisit} from '../model/visits.js';
-import type {Snapshot} from '../store/snapshot.js';
+import {fileConfigOf, type Snapshot} from '../store/snapshot.js';
 import {refusal, type Call, type Desk, type Request, type SessionAction} from './desk.js';
 
 /** What the operator is shown, and the only thing that may then be done. */
@@ -158,9 +158,9 @@ export function* previewAction(desk: Desk, snapshot: Snapshot, request: Request)
 		({agentId}) => request.kind === 'enforce' || (agentId ?? request.agentId) === request.agentId,
 	);
 	if (problem) throw refusal(problem.code, problem.message);
-	const [issue] = snapshot.config.issues;
-	if (issue)
-		throw refusal('config-invalid', `the config is not valid as written: ${describeIssue(snapshot.config, issue)}.`);
+	const config = fileConfigOf(snapshot);
+	const [issue] = config.issues;
+	if (issue) throw refusal('config-invalid', `the config is not valid as written: ${describeIssue(config, issue)}.`);
 	const details =
 		request.kind === 'enforce'
 			? yield* previewEnforce(desk, snapshot, request.options)

@@ -1,6 +1,7 @@
 import type {Limits} from '../model/cleanup/limits.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
 import {pinHolds, type Protection} from '../model/cleanup/protections.js';
+import {isCronRunKey} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
 import {activityOf} from '../model/session.js';
 import {day, exactDuration, hour, minute, second} from '../model/units.js';
@@ -41,7 +42,8 @@ function outlook({pass, at}: NonNullable<PlannedRow['due']>, now: number): strin
 }
 
 /** A protection does not hold against every rule, so the first one that will take the row is named beside it. */
-function keptReason({protection, due}: PlannedRow, {now}: Judged): string {
+function keptReason({protection, due, session}: PlannedRow, {now, limits}: Judged): string {
+	if (limits.cronDoubt && isCronRunKey(session.key)) return 'when the cron reaper deletes it is unknown';
 	if (!protection) return due ? outlook(due, now) : 'has no updatedAt to age by';
 	return due ? `${protectionNames[protection]}; ${outlook(due, now)}` : protectionNames[protection];
 }

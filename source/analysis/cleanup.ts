@@ -1,3 +1,4 @@
+import {doubtAbout, unknownBecause, unsetAt} from '../config/doubts.js';
 import {requireSettings, type Config} from '../config/load.js';
 import {planDisk, type DiskPlan} from '../model/cleanup/disk.js';
 import {capTrigger, limitsOf, type Limits} from '../model/cleanup/limits.js';
@@ -53,6 +54,18 @@ export type CleanupPlan = {
 	readonly totals: Totals;
 };
 
+export const maintenancePath = ['session', 'maintenance'];
+
+export const areLimitsKnown = (config: Config): boolean =>
+	config.settings !== undefined && unsetAt(config, maintenancePath) === undefined;
+
+function limitsIn(config: Config): Limits {
+	const limits = limitsOf(requireSettings(config), config.rules);
+	if (!areLimitsKnown(config)) throw unknownBecause(unsetAt(config, maintenancePath));
+	const cronDoubt = doubtAbout(config, ['cron', 'sessionRetention']) ?? doubtAbout(config, ['cron', 'enabled']);
+	return cronDoubt ? {...limits, cronRetention: undefined, cronDoubt} : limits;
+}
+
 export function cleanupInput(config: Config, agentId: string, queries: StoreQueries, now: number): CleanupInput {
 	const settings = requireSettings(config);
 	const {rules} = config;
@@ -61,7 +74,7 @@ export function cleanupInput(config: Config, agentId: string, queries: StoreQuer
 		sessions: queries.rows(),
 		rules,
 		now,
-		limits: limitsOf(settings, rules),
+		limits: limitsIn(config),
 		dmScope: settings.session?.dmScope ?? 'main',
 	};
 }
@@ -95,7 +108,7 @@ export function* planStores(
 ): Task<CleanupPlan> {
 	const {config} = snapshot;
 	const {rules} = config;
-	const limits = limitsOf(requireSettings(config), rules);
+	const limits = limitsIn(config);
 	const stores: StorePlan[] = [];
 	for (const {agentId, queries} of snapshot.stores) {
 		if (!queries) continue;
@@ -108,4 +121,9 @@ export function* planStores(
 		stores.push({agentId, path: queries.path, rows, disk, totals: totalsOf([rows]), upkeep: upkeepOf(rows, input)});
 	}
 	return {now, rules, limits, options, stores, totals: totalsOf(stores.map(store => store.rows))};
+}
+
+/** For an answer that is still of use without the plan. */
+export function* planIfKnown(snapshot: Snapshot, now: number): Task<CleanupPlan | undefined> {
+	return areLimitsKnown(snapshot.config) ? yield* planStores(snapshot, now, {}) : undefined;
 }

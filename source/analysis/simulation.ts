@@ -4,6 +4,7 @@ import {dotted, editsBetween, fragmentOf, type Edit} from '../config/edits.js';
 import {
 	describeIssue,
 	judgeConfig,
+	objectionsTo,
 	reviseConfig,
 	unreadableConfig,
 	type Config,
@@ -103,10 +104,10 @@ export function proposalFragment(saved: Config, proposal: Config): string | unde
 /** A proposal that the gateway would refuse gets its error and the corrected form, never a prediction. */
 export function requireAccepted(saved: Config, proposal: Config): void {
 	if (proposal.source.isUnreadable) throw unreadableConfig(proposal.source);
-	const isOnlyOldTrouble = proposal.settings && proposal.issues.length <= saved.issues.length;
-	if (proposal.issues.length === 0 || isOnlyOldTrouble) return;
+	const objections = objectionsTo(proposal, saved);
+	if (objections.length === 0) return;
 	const {edits, remaining} = correctionOf(proposal);
-	const causes = proposal.issues
+	const causes = objections
 		.slice(0, 5)
 		.map(issue => describeIssue(proposal, issue))
 		.join('; ');

@@ -1,10 +1,11 @@
 import {diagnose, needsAttention} from '../analysis/findings/index.js';
+import {uncheckedIn, uncheckedInWords} from '../config/startup.js';
 import {Failure} from '../model/failure.js';
 import {finish} from '../model/task.js';
 import {count, groupBy} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {findingBlocks, fragmentIn} from '../text/findings.js';
-import {good, warn, type Span} from '../text/line.js';
+import {dim, good, warn, type Span} from '../text/line.js';
 import type {Command} from './command.js';
 
 /** An unmounted volume looks like this, and must not pass for a healthy gateway. */
@@ -21,6 +22,10 @@ function allClear({problems, stores}: Snapshot): Span {
 		: 'No findings in the config. No sessions are stored here.';
 }
 
+/** A running gateway has judged those settings itself. */
+const hasUnchecked = ({config: {loaded}, gateway}: Snapshot) =>
+	gateway.state !== 'up' && (loaded.channels ?? loaded.plugins) !== undefined;
+
 export const runCheck: Command = ({snapshot, clock}) => {
 	requireSomethingToCheck(snapshot);
 	const {findings, skipped} = finish(diagnose(snapshot, clock.now));
@@ -30,8 +35,8 @@ export const runCheck: Command = ({snapshot, clock}) => {
 	const gaps = [...groupBy(skipped, check => check.reason)].map(([reason, group]) => [
 		warn(`Not checked: ${group.map(check => check.id).join(', ')}. ${reason}`),
 	]);
-	// An invalid config is itself a finding. Any other gap means the check could not run.
-	const isIncomplete = skipped.some(check => check.code !== 'config-invalid');
+	// An invalid config or an unset variable is itself a finding. Any other gap means the check could not run.
+	const isIncomplete = skipped.some(check => !['config-invalid', 'variable-unset'].includes(check.code));
 	return {
 		exitCode: isIncomplete ? 2 : findings.some(needsAttention) ? 1 : undefined,
 		json: () => ({
@@ -46,12 +51,14 @@ export const runCheck: Command = ({snapshot, clock}) => {
 				fix: {summary: fix.summary, fragment: fragmentIn(fix) ?? null, command: fix.command ?? null},
 			})),
 			skipped,
+			unchecked: uncheckedIn(snapshot.config),
 		}),
 		text: () => [
 			...findings.map(finding => ({prose: findingBlocks(finding)})),
 			{
 				prose: [
 					...gaps,
+					...(findings.length === 0 && hasUnchecked(snapshot) ? [[dim(uncheckedInWords(snapshot.config))]] : []),
 					findings.length > 0 ? [`${count(findings.length, 'finding')}: ${tally.join(', ')}.`] : [allClear(snapshot)],
 				],
 			},

@@ -34,7 +34,11 @@ function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, pla
 			rowsAtRisk,
 			strayFiles: strayFiles.map(file => file.name),
 		}),
-		automatic: {...counts, next: next?.due ? {key: next.session.key, ...next.due} : null},
+		automatic: {
+			...counts,
+			...(plan.limits.cronDoubt && {cronRunsExpired: null}),
+			next: next?.due ? {key: next.session.key, ...next.due} : null,
+		},
 	};
 }
 

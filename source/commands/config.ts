@@ -1,8 +1,11 @@
 import {correctionOf} from '../config/correct.js';
 import {dotted, fragmentOf} from '../config/edits.js';
+import {lastGoodPath} from '../config/last-good.js';
 import {describeIssue, loadedSessionBlock, unreadableConfig} from '../config/load.js';
+import {startupInWords, uncheckedIn, uncheckedInWords} from '../config/startup.js';
 import {reportedPath} from '../config/validate.js';
 import {toJson} from '../model/quoting.js';
+import {fileConfigOf} from '../store/snapshot.js';
 import {bullet, paragraphs} from '../text/flow.js';
 import {accent, bad, dim, good, warn} from '../text/line.js';
 import {zoneName} from '../text/time.js';
@@ -15,15 +18,19 @@ const zoneSources = {
 	host: 'which is this host’s',
 };
 
-export const runConfig: Command = ({snapshot: {config, location, release, zone, zoneSource}}) => {
+export const runConfig: Command = ({snapshot}) => {
+	const {location, release, zone, zoneSource} = snapshot;
+	const config = fileConfigOf(snapshot);
 	if (config.source.isUnreadable) throw unreadableConfig(config.source);
 	const valid = config.issues.length === 0;
 	const session = valid ? loadedSessionBlock(config) : null;
 	const {edits} = correctionOf(config);
 	const corrected = edits.length > 0 ? fragmentOf(edits) : null;
-	const willMigrate = !valid && config.settings !== undefined;
+	const lastGood = snapshot.rejectedConfig ? lastGoodPath(location) : null;
+	const isUndecided = config.issues.every(issue => issue.variable);
 	const warnings = config.unsetVariables
 		.filter(({path}) => path[0] === 'session' || path[0] === 'bindings')
+		.filter(({path}) => !config.issues.some(issue => issue.variable && dotted(issue.path) === dotted(path)))
 		.map(({name, path}) => ({path: dotted(path), message: `\${${name}} is not set, so it stays as written`}));
 	const file =
 		config.source.texts.size > 0 || !valid ? location.configPath : `${location.configPath} does not exist, which`;
@@ -35,9 +42,17 @@ export const runConfig: Command = ({snapshot: {config, location, release, zone, 
 			tzSource: zoneSource,
 			valid,
 			session,
-			issues: config.issues.map(issue => ({path: reportedPath(issue), message: describeIssue(config, issue)})),
+			issues: config.issues.map(issue => ({
+				path: reportedPath(issue),
+				message: describeIssue(config, issue),
+				retired: issue.retired !== undefined,
+				variable: issue.variable ?? null,
+			})),
 			warnings,
-			willMigrate,
+			willMigrate: config.startup === 'migrates',
+			startup: config.startup,
+			lastGood,
+			unchecked: uncheckedIn(config),
 			corrected,
 		}),
 		text: () => [
@@ -45,7 +60,7 @@ export const runConfig: Command = ({snapshot: {config, location, release, zone, 
 				prose: [
 					[
 						`${file}${config.edits.length > 0 ? ', with --set,' : ''} is `,
-						valid ? good('valid') : bad('invalid'),
+						valid ? good('valid') : isUndecided ? warn('not known to be valid') : bad('invalid'),
 						` for OpenClaw ${release.version}.`,
 					],
 					...(release.note ? [[warn(release.note)]] : []),
@@ -54,9 +69,11 @@ export const runConfig: Command = ({snapshot: {config, location, release, zone, 
 					zoneSource === 'unknown'
 						? [warn('The gateway ran on another host or in a container, and its time zone is unknown. Pass --tz ZONE.')]
 						: [dim(`Daily resets are judged in the time zone ${zoneName(zone)}, ${zoneSources[zoneSource]}.`)],
-					...(willMigrate
-						? [['These are retired spellings. The next gateway start rewrites the file and carries on.']]
+					...(valid ? [] : [[startupInWords(config)]]),
+					...(lastGood
+						? [[`The running gateway still uses its last good config, so predictions come from ${lastGood}.`]]
 						: []),
+					...(config.startup === 'refuses' ? [] : [[dim(uncheckedInWords(config))]]),
 				],
 			},
 			{lines: session ? paragraphs(`session: ${toJson(session, 2)}`) : []},

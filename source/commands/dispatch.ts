@@ -1,11 +1,10 @@
 import {requireLocalSessions} from '../analysis/remote.js';
-import {describeIssue} from '../config/load.js';
 import {Failure, messageOf, usageError} from '../model/failure.js';
 import {finish} from '../model/task.js';
 import {count, own} from '../model/values.js';
 import {readState} from '../store/reader.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {caveatsOf} from '../text/caveats.js';
+import {caveatsOf, configFaultOf} from '../text/caveats.js';
 import {catalog, type Listing} from './catalog.js';
 import type {Answer, Invocation} from './command.js';
 import {withNulls} from './fields.js';
@@ -28,15 +27,13 @@ function listingFor(name: string, input: readonly string[], flags: Flags): Listi
 }
 
 function notesOn(snapshot: Snapshot): string[] {
-	const {config, sessions} = snapshot;
-	const [issue] = config.source.isUnreadable ? [] : config.issues;
-	const damaged = sessions.filter(session => session.malformed);
-	const effect = config.settings ? 'judging by what start-up rewrites it to' : 'answers that rest on it are unknown';
+	const invalid = configFaultOf(snapshot);
+	const damaged = snapshot.sessions.filter(session => session.malformed);
 	return [
 		...caveatsOf(snapshot),
 		damaged[0] &&
 			`${count(damaged.length, 'row')} with fields of the wrong type, read as missing, such as ${damaged[0].malformed?.join(', ') ?? ''} in ${damaged[0].key}.`,
-		issue && `the config is invalid (${describeIssue(config, issue)}); ${effect}.`,
+		invalid && `the config is invalid (${invalid.fault}); ${invalid.basis}.`,
 	].filter(note => note !== undefined);
 }
 

@@ -1,5 +1,5 @@
 import {reasonOf} from '../analysis/cleanup-reasons.js';
-import {planStores} from '../analysis/cleanup.js';
+import {planIfKnown} from '../analysis/cleanup.js';
 import {detailOf} from '../analysis/detail.js';
 import {requireSession} from '../analysis/lookup.js';
 import {dotted} from '../config/edits.js';
@@ -16,7 +16,7 @@ export const runShow: Command = ({snapshot, clock, input: [key = '']}) => {
 	const session = requireSession(snapshot, key);
 	const detail = detailOf(snapshot, session, clock.now);
 	const ownStore = {...snapshot, stores: snapshot.stores.filter(store => store.agentId === session.agentId)};
-	const plan = config.settings && finish(planStores(ownStore, clock.now, {}));
+	const plan = finish(planIfKnown(ownStore, clock.now));
 	const row = plan?.stores[0]?.rows.find(planned => planned.session.id === session.id);
 	const cleanup = plan && row && {action: row.action, reason: reasonOf(row, plan)};
 	const {delivery} = session;

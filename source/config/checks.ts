@@ -1,6 +1,8 @@
 import type {ConfigPath} from '../model/settings.js';
 import {isRecord, own} from '../model/values.js';
 
+export type Misplaced = {readonly from: ConfigPath; readonly to: ConfigPath};
+
 /** A problem, placed as OpenClaw places it: an unknown key is reported at its parent. Messages never quote a value. */
 export type Issue = {
 	readonly path: ConfigPath;
@@ -9,7 +11,21 @@ export type Issue = {
 	readonly isOfBindingShape?: boolean;
 	/** The keys or values that would have been accepted. */
 	readonly allowed?: readonly string[];
+	/** It lies in `session`, `bindings` or the roster. */
+	readonly isCore?: boolean;
+	/** Start-up mends it, or may, in a config that it is allowed to rewrite. */
+	readonly retired?: {readonly isCertain: boolean; readonly movesTo?: string};
+	/** The unset variable that causes it. The gateway's own environment may well set that. */
+	readonly variable?: string;
+	readonly misplaced?: readonly Misplaced[];
 };
+
+/** The path of the key or value at fault. */
+export const placeOf = ({path, unknownKey}: Issue): ConfigPath =>
+	unknownKey === undefined ? path : [...path, unknownKey];
+
+export const isSameIssue = (a: Issue, b: Issue): boolean =>
+	a.message === b.message && a.path.join('.') === b.path.join('.');
 
 export type Check = (value: unknown, path: ConfigPath) => Issue[];
 

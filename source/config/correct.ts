@@ -4,6 +4,7 @@ import type {Issue} from './checks.js';
 import {dotted, editsBetween, valueAt, type Edit} from './edits.js';
 import {reviseConfig, type Config} from './load.js';
 import {migrationEdits} from './migrate.js';
+import {moveEdits} from './misplaced.js';
 import {isUnmarked, looseRoster, rosterCorrection} from './roster-migration.js';
 
 export type Correction = {
@@ -55,7 +56,10 @@ const resetsOff: Mender = ({path, allowed}, value) => {
 	return [{path, value: 'idle'}, {path: [...path.slice(0, -1), 'idleMinutes']}];
 };
 
-const unknownKey: Mender = ({path, unknownKey: key, allowed}, value) => {
+const wrongBlock: Mender = (issue, _value, {written, rules}) => moveEdits(issue, written, rules);
+
+const unknownKey: Mender = ({path, unknownKey: key, allowed, misplaced}, value) => {
+	if (misplaced) return undefined;
 	const meant = lookalike(key ?? '', allowed);
 	if (key === undefined || !isShowable([...path, meant ?? key])) return undefined;
 	// Dropping a condition would widen a binding or a send rule to everything that the rest of it fits.
@@ -98,10 +102,11 @@ const agentName: Mender = ({path, message}, value, {written}) => {
 	return meant ? [{path, value: meant}] : undefined;
 };
 
-const menders = [linksAsMap, resetsOff, unknownKey, wrongSpelling, roster, agentName];
+const menders = [linksAsMap, resetsOff, wrongBlock, unknownKey, wrongSpelling, roster, agentName];
 
 function nextEdits(config: Config): Edit[] | undefined {
-	for (const issue of config.issues) {
+	// Start-up keeps what it can of a retired key, even outside the config. Deleting it by hand would lose that.
+	for (const issue of config.issues.filter(({retired, variable}) => !retired && !variable)) {
 		for (const mend of menders) {
 			const edits = mend(issue, valueAt(config.written, issue.path), config);
 			if (edits) return edits;

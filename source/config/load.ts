@@ -2,23 +2,23 @@ import path from 'node:path';
 import {Failure, messageOf} from '../model/failure.js';
 import {compareVersions, isVersion, type Rules} from '../model/releases.js';
 import type {ConfigPath, Settings} from '../model/settings.js';
-import {asRecord, asText, type Json} from '../model/values.js';
-import type {Issue} from './checks.js';
+import {asRecord, asText, unique, type Json} from '../model/values.js';
+import {isSameIssue, type Issue} from './checks.js';
 import {applyEdits, dotted, type Edit} from './edits.js';
 import {readConfigFiles, type ConfigFiles} from './includes.js';
 import {lineFinder} from './lines.js';
 import {expandHome, type Environment, type Location} from './locate.js';
-import {migrationEdits} from './migrate.js';
-import {systemAgentEdits} from './roster-migration.js';
-import {validate} from './validate.js';
 import {
 	dotenvFiles,
+	parseServiceFile,
 	readVariables,
 	serviceFiles,
 	substitute,
+	unsetInWords,
 	withConfigVariables,
 	type UnsetVariable,
 } from './variables.js';
+import {verdictOn, type Verdict} from './verdict.js';
 
 /** What is on disk, before any release judges it. */
 export type ConfigSource = ConfigFiles & {
@@ -29,7 +29,7 @@ export type ConfigSource = ConfigFiles & {
 };
 
 /** A config as one release sees it. It holds secrets: show only named parts. */
-export type Config = {
+export type Config = Verdict & {
 	readonly source: ConfigSource;
 	readonly rules: Rules;
 	/** What-ifs laid over the files. */
@@ -41,10 +41,6 @@ export type Config = {
 	/** Those that the gateway's own files set. */
 	readonly ownVariables: Environment;
 	readonly unsetVariables: readonly UnsetVariable[];
-	/** Empty when the config is valid as written. */
-	readonly issues: readonly Issue[];
-	/** What a gateway runs with: the config itself, or its start-up migration. Unset if it would refuse to start. */
-	readonly settings?: Settings;
 };
 
 export function readConfigSource(location: Location, processEnv: Environment): ConfigSource {
@@ -53,7 +49,7 @@ export function readConfigSource(location: Location, processEnv: Environment): C
 	let envError: string | undefined;
 	try {
 		const service = serviceFiles(location);
-		const [ofService, ofDotenv] = [readVariables(service), readVariables(envFiles)];
+		const [ofService, ofDotenv] = [readVariables(service, parseServiceFile), readVariables(envFiles)];
 		envFiles = [...service, ...envFiles];
 		fileEnv = {...ofDotenv, ...ofService};
 		// A service's variables are the environment of its process, for which the caller's only stands in.
@@ -81,13 +77,16 @@ export function readConfigSource(location: Location, processEnv: Environment): C
 
 export const lastTouchedVersion = (tree: Json): string | undefined => asText(asRecord(tree.meta).lastTouchedVersion);
 
-function migrated(source: ConfigSource, loaded: Json, rules: Rules): Json | undefined {
+export const isReadOnly = ({env}: ConfigSource): boolean =>
+	env.OPENCLAW_NIX_MODE === '1' || env.OPENCLAW_CONFIG_READONLY === '1';
+
+/** Why start-up would leave the file alone, whatever is in it. */
+export function migrationBar(source: ConfigSource, loaded: Json, rules: Rules): string | undefined {
 	const touchedBy = lastTouchedVersion(loaded) ?? '';
+	if (source.texts.size > 1) return 'the config uses $include';
+	if (isReadOnly(source)) return 'the config is read-only or managed by Nix';
 	const isFromNewer = rules.isExact && isVersion(touchedBy) && compareVersions(touchedBy, rules.version) > 0;
-	if (source.texts.size > 1 || source.env.OPENCLAW_NIX_MODE === '1' || isFromNewer) return undefined;
-	const respelt = applyEdits(loaded, migrationEdits(loaded, rules));
-	const result = rules.systemAgentOwns ? applyEdits(respelt, systemAgentEdits(respelt)) : respelt;
-	return validate(result, rules).length === 0 ? result : undefined;
+	return isFromNewer ? 'a newer release wrote the config' : undefined;
 }
 
 /** The file can change so that a what-if no longer fits it. */
@@ -100,15 +99,35 @@ function withEdits(source: ConfigSource, edits: readonly Edit[]): {written: Json
 	}
 }
 
+const refusal = (issues: readonly Issue[]): Verdict => ({issues, blockers: issues, startup: 'refuses'});
+
+const newFaults = (before: Verdict, after: Verdict) =>
+	after.issues.filter(
+		issue => !issue.retired && !issue.variable && !before.issues.some(old => isSameIssue(old, issue)),
+	);
+
 export function judgeConfig(source: ConfigSource, rules: Rules, edits: readonly Edit[] = []): Config {
 	const {written, misfit} = withEdits(source, edits);
-	const variables = withConfigVariables(source.env, written, rules);
-	const ownVariables = withConfigVariables(source.fileEnv, written, rules);
-	const {config: loaded, unset: unsetVariables} = substitute(written, variables);
+	const variables = withConfigVariables(source.env, written);
+	const ownVariables = withConfigVariables(source.fileEnv, written);
+	const {config: loaded, unset} = substitute(written, variables);
 	const fault = source.error ?? misfit;
-	const issues = fault ? [{path: [], message: fault}] : validate(loaded, rules);
-	const settings = fault ? undefined : issues.length === 0 ? loaded : migrated(source, loaded, rules);
-	return {source, rules, edits, written, loaded, variables, ownVariables, unsetVariables, issues, settings};
+	const verdict = fault
+		? refusal([{path: [], message: fault}])
+		: verdictOn(loaded, {rules, unset, mayMigrate: !migrationBar(source, loaded, rules)});
+	const config = {source, rules, edits, written, loaded, variables, ownVariables, unsetVariables: unset, ...verdict};
+	// A fault in the file is worked around. One in a what-if is a slip in the very thing that was asked about.
+	const mayBeSlip = edits.length > 0 && verdict.settings && verdict.startup === 'refuses';
+	const blockers = mayBeSlip ? newFaults(judgeConfig(source, rules), verdict) : [];
+	return blockers.length > 0 ? {...config, blockers, settings: undefined} : config;
+}
+
+/** The issues for which a proposal is refused. Those that the saved config has too are no reason, unless they block. */
+export function objectionsTo(proposal: Config, saved: Config): Issue[] {
+	const known = (issues: readonly Issue[]) => issues.filter(issue => !issue.variable);
+	const isWorse = known(proposal.issues).length > known(saved.issues).length || newFaults(saved, proposal).length > 0;
+	const added = proposal.issues.filter(issue => !saved.issues.some(old => isSameIssue(old, issue)));
+	return known(unique([...(isWorse ? added : []), ...proposal.blockers]));
 }
 
 export const reviseConfig = (config: Config, edits: readonly Edit[]): Config =>
@@ -132,24 +151,37 @@ export function cite(config: Config, place: ConfigPath): string {
 	return line ? `${dotted(place)} (${line})` : dotted(place);
 }
 
-export function describeIssue(config: Config, {path: place, message, unknownKey}: Issue): string {
+function remedyOf({retired, misplaced = [], unknownKey, path: parent}: Issue): string {
+	if (retired) return retired.movesTo ? `; it is retired, and now part of ${retired.movesTo}` : '; it is retired';
+	const named = misplaced.slice(0, 3).map(({from, to}) => {
+		const name = dotted(from.slice(parent.length));
+		return `; ${name === unknownKey ? 'it' : name} belongs at ${dotted(to)}`;
+	});
+	return named.join('');
+}
+
+export function describeIssue(config: Config, issue: Issue): string {
+	const {path: place, message, unknownKey, variable} = issue;
 	if (config.source.error) return message;
+	if (variable) return `${cite(config, place)} ${unsetInWords(variable)}`;
 	const line = unknownKey === undefined ? undefined : originOf(config, [...place, unknownKey]);
-	if (line) return `${dotted(place) || 'the config'} ${message} (${line})`;
-	return `${cite(config, place) || 'the config'} ${message}`;
+	if (line) return `${dotted(place) || 'the config'} ${message} (${line})${remedyOf(issue)}`;
+	return `${cite(config, place) || 'the config'} ${message}${remedyOf(issue)}`;
 }
 
 export const unreadableConfig = ({error = ''}: ConfigSource): Failure =>
 	new Failure('config-unreadable', `Cannot read the config: ${error}.`);
 
-/** The settings to predict from. There is no prediction for a config that the gateway refuses. */
+/** The settings to predict from. There are none while `session`, `bindings` or the roster is at fault. */
 export function requireSettings(config: Config): Settings {
 	if (config.settings) return config.settings;
 	if (config.source.isUnreadable) throw unreadableConfig(config.source);
-	const causes = config.issues.slice(0, 3).map(issue => describeIssue(config, issue));
+	const causes = config.blockers.slice(0, 3).map(issue => describeIssue(config, issue));
+	if (config.blockers.every(issue => issue.variable))
+		throw new Failure('variable-unset', `The answer is unknown: ${causes.join('; ')}.`);
 	const withWhatIfs = config.edits.length > 0 ? ' with the same --set' : '';
 	throw new Failure(
 		'config-invalid',
-		`The config cannot be loaded: ${causes.join('; ')}. Run "clawloupe config"${withWhatIfs} for the corrected form.`,
+		`The config cannot be loaded: ${causes.join('; ')}. Run "clawloupe config"${withWhatIfs} for details.`,
 	);
 }

@@ -1,7 +1,9 @@
+import {agentSlug} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
-import {asList, asRecord, type Json} from '../model/values.js';
+import {parseDuration} from '../model/units.js';
+import {asList, asRecord, asText, isRecord, type Json} from '../model/values.js';
 import {applyEdits, valueAt, type Edit} from './edits.js';
-import {isUnmarked, rosterMigration} from './roster-migration.js';
+import {isUnmarked, rosterMigration, systemAgentEdits} from './roster-migration.js';
 
 /** Moves a value to its new name. Where both are written, the new one wins. */
 function rename(config: Json, parent: string[], from: string, to: string): Edit[] {
@@ -24,6 +26,29 @@ function peerKinds(config: Json): Edit[] {
 		.map(path => ({path, value: 'direct'}));
 }
 
+/** Start-up drops these, so the default applies. */
+function zeroDurations(config: Json): Edit[] {
+	return ['pruneAfter', 'resetArchiveRetention']
+		.map(name => ({path: ['session', 'maintenance', name]}))
+		.filter(({path}) => parseDuration(valueAt(config, path)) === 0);
+}
+
+/** A list gives way to `entries`. Otherwise its ids become slugs, numbered where they repeat. */
+function rosterIds(config: Json): Edit[] {
+	const {list, entries} = asRecord(config.agents);
+	if (!Array.isArray(list)) return [];
+	if (isRecord(entries)) return [{path: ['agents', 'list']}];
+	const taken = new Set<string>();
+	return asList(list).flatMap((agent, index) => {
+		const written = asText(asRecord(agent).id);
+		if (written === undefined) return [];
+		let id = agentSlug(written);
+		for (let copy = 2; taken.has(id); copy++) id = `${agentSlug(written)}-${copy}`;
+		taken.add(id);
+		return id === written ? [] : {path: ['agents', 'list', String(index), 'id'], value: id};
+	});
+}
+
 /** How a starting gateway rewrites retired spellings. */
 export function migrationEdits(config: Json, rules: Rules): Edit[] {
 	if (rules.oldSpellings) return [];
@@ -35,4 +60,12 @@ export function migrationEdits(config: Json, rules: Rules): Edit[] {
 	];
 	const marksRoster = rules.systemAgentOwns && isUnmarked(config);
 	return [...spellings, ...(marksRoster ? rosterMigration(applyEdits(config, spellings), rules) : [])];
+}
+
+/** `session`, `bindings` and the roster as start-up leaves them. Unlike `migrationEdits`, this is not for a fragment. */
+export function afterStartup(config: Json, rules: Rules): Json {
+	if (rules.oldSpellings) return config;
+	const listed = applyEdits(config, rosterIds(config));
+	const respelt = applyEdits(listed, migrationEdits(listed, rules));
+	return applyEdits(respelt, [...zeroDurations(respelt), ...(rules.systemAgentOwns ? systemAgentEdits(respelt) : [])]);
 }

@@ -4,6 +4,7 @@ import {anything, block, flag, listOf, oneOf, satisfies, text, type Check, type 
 import july from './outlines/2026.7.35.json' with {type: 'json'};
 import august from './outlines/2026.8.1.json' with {type: 'json'};
 import september from './outlines/2026.9.6.json' with {type: 'json'};
+import {isForgiven, unlistedIssues} from './retired.js';
 
 /**
  * The keys and types that one exact release accepts, written by `npm run outline`. A string is a type, `=a|b` a choice
@@ -11,9 +12,9 @@ import september from './outlines/2026.9.6.json' with {type: 'json'};
  */
 const outlines: Record<string, unknown> = {'2026.7.35': july, '2026.8.1': august, '2026.9.6': september};
 
-/** Retired keys that the loader drops or converts before it validates. */
-const isForgiven = ({unknownKey = ''}: Issue, {oldSpellings}: Rules) =>
-	(oldSpellings ? ['modelsWrite'] : ['contextTokens', 'contextWindow']).includes(unknownKey);
+const outlineOf = (rules: Rules) => (rules.isExact ? own(outlines, rules.version) : undefined);
+
+export const hasOutline = (rules: Rules): boolean => outlineOf(rules) !== undefined;
 
 const types: Record<string, Check> = {string: text, boolean: flag, number: satisfies('a number', Number.isFinite)};
 
@@ -38,9 +39,9 @@ const checkOf =
 	};
 
 /** Later releases turn `agents.list` into `agents.entries` before they validate. */
-function withRosterConverted(config: Json): Json {
+export function withRosterConverted(config: Json, rules: Rules): Json {
 	const {list, ...agents} = asRecord(config.agents);
-	if (!Array.isArray(list) || agents.entries) return config;
+	if (rules.roster === 'list' || !Array.isArray(list) || agents.entries) return config;
 	const entries = asList(list)
 		.map(asRecord)
 		.map(({id, ...agent}) => [String(id), agent] as const);
@@ -49,9 +50,8 @@ function withRosterConverted(config: Json): Json {
 
 /** Unknown keys and wrong types anywhere in the config. A release with no outline of its own gets no such verdict. */
 export function outlineIssues(config: Json, rules: Rules): Issue[] {
-	const outline = rules.isExact ? own(outlines, rules.version) : undefined;
+	const outline = outlineOf(rules);
 	if (!outline) return [];
-	return checkOf(outline)(rules.roster === 'list' ? config : withRosterConverted(config), []).filter(
-		issue => !isForgiven(issue, rules),
-	);
+	const issues = checkOf(outline)(withRosterConverted(config, rules), []);
+	return [...issues.filter(issue => !isForgiven(issue, rules)), ...unlistedIssues(config, rules)];
 }

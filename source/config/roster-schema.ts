@@ -74,8 +74,8 @@ function ownershipIssues(settings: Settings): Issue[] {
 	return issues;
 }
 
-/** The checks that span blocks. They assume that each block has the right shape. */
-export function rosterIssues(settings: Settings, rules: Rules): Issue[] {
+/** The checks that span blocks. They assume that the roster and the bindings have the right shape. */
+export function rosterIssues(settings: Settings & {readonly broadcast?: unknown}, rules: Rules): Issue[] {
 	const ids = rosterOf(settings).map(agent => agent.id);
 	const isModern = rules.roster === 'entries';
 	const listed = isModern && ids.length === 0 ? ['main'] : ids;
@@ -90,6 +90,12 @@ export function rosterIssues(settings: Settings, rules: Rules): Issue[] {
 	for (const [index, {agentId}] of (settings.bindings ?? []).entries()) {
 		if (isUnlisted(agentId) && !(isModern && agentId === 'main')) {
 			issues.push({path: ['bindings', String(index), 'agentId'], message});
+		}
+	}
+	for (const [chat, agentIds] of Object.entries(asRecord(settings.broadcast))) {
+		for (const [index, agentId] of asList(agentIds).entries()) {
+			if (typeof agentId === 'string' && isUnlisted(agentId))
+				issues.push({path: ['broadcast', chat, String(index)], message});
 		}
 	}
 	return issues;

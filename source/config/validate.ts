@@ -8,6 +8,7 @@ import {agentsCheck, bindingsCheck, rosterIssues} from './roster-schema.js';
 import {sessionCheck} from './session-schema.js';
 
 const open = {others: anything};
+const coreBlocks = ['session', 'bindings', 'agents'];
 
 const retention = satisfies(
 	'a duration in quotes, such as "24h", or false',
@@ -26,11 +27,13 @@ export function validate(config: Json, rules: Rules): Issue[] {
 	};
 	const own = block(judged, open)(config, []);
 	const isNew = ({path}: Issue) => !own.some(issue => dotted(issue.path) === dotted(path));
-	const issues = [...outlineIssues(config, rules).filter(isNew), ...own];
+	const outlined = outlineIssues(config, rules).filter(isNew);
+	const issues = [...outlined, ...own];
 	const breaksRoster = own.some(
 		({path, unknownKey}) => !unknownKey && (path[0] === 'agents' || path[0] === 'bindings'),
 	);
-	return breaksRoster ? issues : [...issues, ...rosterIssues(config, rules)];
+	const all = breaksRoster ? issues : [...issues, ...rosterIssues(config, rules)];
+	return all.map(issue => ({...issue, isCore: !outlined.includes(issue) && coreBlocks.includes(issue.path[0] ?? '')}));
 }
 
 /** The path at which OpenClaw reports an issue. It places any flaw in a binding's shape at the binding. */

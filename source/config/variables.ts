@@ -1,12 +1,13 @@
 import {readdirSync, readFileSync, statSync} from 'node:fs';
 import path from 'node:path';
 import {parse} from 'dotenv';
-import type {Rules} from '../model/releases.js';
 import type {ConfigPath} from '../model/settings.js';
 import {asRecord, isRecord, own, type Json} from '../model/values.js';
 import type {Environment, Location} from './locate.js';
 
 export type UnsetVariable = {readonly name: string; readonly path: ConfigPath};
+
+export const unsetInWords = (name: string): string => `uses \${${name}}, which is not set here`;
 
 /** Strongest first. */
 export function dotenvFiles({dotenvDir, home, isDefault}: Location): string[] {
@@ -23,18 +24,34 @@ export function serviceFiles({stateDir}: Location): string[] {
 	return [path.join(stateDir, 'gateway.systemd.env'), ...launchd.map(name => path.join(folder, name))];
 }
 
+/** Both service managers quote as a shell does, which dotenv misreads. 2026.7 writes systemd's values bare. */
+export function parseServiceFile(text: string): Environment {
+	const assignments = text.matchAll(
+		/^[ \t]*(?:export[ \t]+)?(\w+)=((?:'[^']*'|"(?:\\.|[^"\\])*"|\\')+(?=[ \t\r]*$)|.*)/gm,
+	);
+	const unquoted = (value: string) =>
+		/^["']/.test(value)
+			? value.replaceAll(
+					/'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/g,
+					(_, single?: string, double?: string, escaped?: string) =>
+						single ?? escaped ?? double?.replaceAll(/\\([\\"`$])/g, '$1') ?? '',
+				)
+			: value.trim();
+	return Object.fromEntries([...assignments].map(([, name = '', value = '']) => [name, unquoted(value)]));
+}
+
 /** The variables of the files that exist, the earlier file winning. */
-export function readVariables(files: readonly string[]): Environment {
+export function readVariables(files: readonly string[], read: (text: string) => Environment = parse): Environment {
 	const loaded = files
 		.filter(file => statSync(file, {throwIfNoEntry: false})?.isFile())
-		.map(file => parse(readFileSync(file, 'utf8')));
+		.map(file => read(readFileSync(file, 'utf8')));
 	return loaded.reduce<Environment>((stronger, weaker) => ({...weaker, ...stronger}), {});
 }
 
-/** Adds the config's own `env` block, which is the weakest source. */
-export function withConfigVariables(env: Environment, config: Json, rules: Rules): Environment {
+/** Adds the config's own `env` block, which is the weakest source. Start-up moves its bare variables into `vars`. */
+export function withConfigVariables(env: Environment, config: Json): Environment {
 	const block = asRecord(config.env);
-	const offered = Object.entries({...(rules.oldSpellings ? block : {}), ...asRecord(block.vars)});
+	const offered = Object.entries({...block, ...asRecord(block.vars)});
 	const variables = {...env};
 	for (const [name, value] of offered) {
 		const isUsable = typeof value === 'string' && value.trim() && !/\$\{[A-Z_][A-Z\d_]*}/.test(value);

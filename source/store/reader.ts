@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {applyEdits, type Edit} from '../config/edits.js';
-import {judgeConfig, lastTouchedVersion, readConfigSource, reviseConfig, type Config} from '../config/load.js';
+import type {Edit} from '../config/edits.js';
+import {lastTouchedVersion} from '../config/load.js';
 import type {Environment, Location} from '../config/locate.js';
 import {usageError} from '../model/failure.js';
 import type {RowChange} from '../model/observe.js';
@@ -11,8 +11,9 @@ import type {Task} from '../model/task.js';
 import {second} from '../model/units.js';
 import {systemZone} from '../model/zone.js';
 import {AgentStore} from './agent-store.js';
+import {ConfigWatch} from './config-watch.js';
 import {admit, discoverStores, type StorePlace, type Territory} from './discover.js';
-import {fingerprintOf, isMissing} from './files.js';
+import {isMissing} from './files.js';
 import {probeGateway, type Gateway} from './gateway.js';
 import {Observer} from './observer.js';
 import {configProblem, storeProblem, type Problem} from './problems.js';
@@ -40,10 +41,8 @@ export class StateReader {
 	readonly #observer = new Observer();
 	readonly #openedAt: number;
 	readonly #existed: boolean;
+	readonly #config: ConfigWatch;
 	#stores: AgentStore[] = [];
-	#saved: Config;
-	#config: Config;
-	#configFiles: string;
 	#gateway: Gateway = {state: 'down'};
 	#release: Release = {version: newestRules.version, rules: newestRules, source: 'assumed'};
 	#discoveryProblem?: Problem;
@@ -64,12 +63,8 @@ export class StateReader {
 	) {
 		this.#openedAt = this.#now();
 		this.#shared = new SharedStore(options.location.stateDir, patience);
-		this.#saved = judgeConfig(readConfigSource(options.location, options.env), newestRules);
-		// A what-if that does not fit is a mistake now. If the file changes under it later, the config is merely invalid.
-		applyEdits(this.#saved.written, options.edits ?? []);
-		this.#config = reviseConfig(this.#saved, options.edits ?? []);
+		this.#config = new ConfigWatch(options.location, options.env, options.edits ?? []);
 		this.#existed = !isMissing(options.location.stateDir);
-		this.#configFiles = this.#configFingerprint();
 		this.poll();
 	}
 
@@ -88,14 +83,17 @@ export class StateReader {
 	poll(): void {
 		const {location, env} = this.options;
 		const gateway = probeGateway(location, env, this.#shared);
-		const changes = [this.#setGateway(gateway), this.#pollConfig()];
+		const changes = [this.#setGateway(gateway), this.#config.poll()];
 		if (this.#shared.poll(file => admit(this.#territory, file))) {
 			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared)));
 		}
 		changes.push(this.#discover(), ...this.#stores.map(store => store.peek()));
 		const hasChanged = changes.includes(true) || !this.#hasPolled;
 		this.#collect(!hasChanged);
+		const before = this.#config.configs;
 		if (hasChanged) this.#judge();
+		// The last good config may name other stores than the file does.
+		if (before !== this.#config.configs && this.#config.configs.rejectedConfig && this.#discover()) this.#judge();
 		this.#hasPolled = true;
 	}
 
@@ -134,7 +132,7 @@ export class StateReader {
 			this.#discoveryProblem,
 			this.#shared.problem,
 			...this.#stores.flatMap(store => store.problems),
-			configProblem(this.#saved),
+			configProblem(this.#config.file),
 		];
 		return (this.#snapshot = {
 			location,
@@ -142,8 +140,7 @@ export class StateReader {
 			release: this.#release,
 			gateway: this.#gateway,
 			...this.#zone,
-			config: this.#config,
-			savedConfig: this.#saved,
+			...this.#config.configs,
 			stores: this.#stores,
 			sessions: this.#sessions,
 			complete: this.#isComplete(),
@@ -185,26 +182,9 @@ export class StateReader {
 		return this.options.clock?.() ?? Date.now();
 	}
 
-	#configFingerprint(): string {
-		return this.#saved.source.paths.map(fingerprintOf).join();
-	}
-
 	#setGateway(gateway: Gateway): boolean {
 		if (isDeepStrictEqual(gateway, this.#gateway)) return false;
 		this.#gateway = gateway;
-		return true;
-	}
-
-	#setConfig(saved: Config): void {
-		this.#saved = saved;
-		this.#config = reviseConfig(saved, this.options.edits ?? []);
-	}
-
-	#pollConfig(): boolean {
-		const files = this.#configFingerprint();
-		if (files === this.#configFiles) return false;
-		this.#configFiles = files;
-		this.#setConfig(judgeConfig(readConfigSource(this.options.location, this.options.env), this.#release.rules));
 		return true;
 	}
 
@@ -212,7 +192,11 @@ export class StateReader {
 		const {agentId, location} = this.options;
 		if (this.#existed && isMissing(location.stateDir))
 			throw new Error(`${location.stateDir} was deleted, moved or unmounted.`);
-		const places = discoverStores(this.#territory, this.#saved.loaded, this.#shared.facts.registry);
+		const places = discoverStores(
+			this.#territory,
+			this.#config.configs.savedConfig.loaded,
+			this.#shared.facts.registry,
+		);
 		if (agentId && !this.#hasPolled && !places.some(place => place.agentId === agentId)) {
 			throw usageError(
 				`There is no agent "${agentId}" here. The agents are: ${places.map(place => place.agentId).join(', ')}.`,
@@ -258,17 +242,18 @@ export class StateReader {
 	}
 
 	#judge(): void {
-		const touchedBy = lastTouchedVersion(this.#saved.loaded);
+		const touchedBy = lastTouchedVersion(this.#config.file.loaded);
 		const release = detectRelease(this.options.release, this.#shared.facts, this.#stores, touchedBy);
-		if (!isDeepStrictEqual(release, this.#release)) {
-			this.#release = release;
-			if (release.rules !== this.#saved.rules) this.#setConfig(judgeConfig(this.#saved.source, release.rules));
-		}
+		if (!isDeepStrictEqual(release, this.#release)) this.#release = release;
+		const {startedBy = release.version} = this.#shared.facts;
+		// Under another release, the question is what a start of that one would do.
+		const isOtherRelease = release.source === 'flag' && startedBy !== release.version;
+		this.#config.judge(this.#release.rules, ['up', 'unseen'].includes(this.#gateway.state) && !isOtherRelease);
 		const {location, zone} = this.options;
 		const install = {
 			location,
 			gateway: this.#gateway,
-			config: this.#config,
+			config: this.#config.configs.config,
 			shared: this.#shared,
 			stores: this.#stores,
 		};

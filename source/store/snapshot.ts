@@ -25,8 +25,10 @@ export type Snapshot = {
 	readonly zoneSource: ZoneSource;
 	/** With the what-ifs of `--set`. */
 	readonly config: Config;
-	/** As it is on disk. */
+	/** As it is on disk. While a running gateway rejects the file, both are its last good config. */
 	readonly savedConfig: Config;
+	/** The invalid file, with the what-ifs. Set only while `config` is the last good one. */
+	readonly rejectedConfig?: Config;
 	/** Set when only one agent is read. */
 	readonly agentId?: string;
 	readonly stores: readonly Store[];
@@ -42,6 +44,9 @@ export type Snapshot = {
 	/** Set on a snapshot that is kept on screen while the stores move on. By agent. */
 	readonly heldTranscripts?: ReadonlyMap<string, Transcripts | undefined>;
 };
+
+/** The config to call valid or invalid, which is not always the one in force. */
+export const fileConfigOf = ({rejectedConfig, config}: Snapshot): Config => rejectedConfig ?? config;
 
 /** The snapshot with its transcripts ending where they do now. */
 export const held = (snapshot: Snapshot): Snapshot => ({

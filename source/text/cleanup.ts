@@ -114,6 +114,7 @@ function automaticInWords({upkeep}: StorePlan, {limits, rules, now}: CleanupPlan
 }
 
 function reaperInWords({upkeep}: StorePlan, {limits}: CleanupPlan): string {
+	if (limits.cronDoubt) return `unknown: ${limits.cronDoubt}`;
 	if (limits.cronRetention === undefined || !limits.isCronRunning)
 		return `off; ${count(upkeep.cronRuns, 'cron run')} stored`;
 	return `deletes cron runs older than ${exactDuration(limits.cronRetention)}, every 5 minutes: ${upkeep.cronRunsExpired} of ${upkeep.cronRuns} are due`;

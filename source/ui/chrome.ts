@@ -1,8 +1,7 @@
 import {needsAttention} from '../analysis/findings/index.js';
 import {dmScopeOf} from '../analysis/simulation.js';
-import {describeIssue} from '../config/load.js';
 import {count} from '../model/values.js';
-import {caveatsOf} from '../text/caveats.js';
+import {caveatsOf, configFaultOf} from '../text/caveats.js';
 import {severityStyles} from '../text/findings.js';
 import {wrap} from '../text/flow.js';
 import {
@@ -87,15 +86,16 @@ function tabLine({state, setup, clock}: Scene, width: number): Line {
 /** Whatever makes the screen less than the whole truth. */
 function banners({snapshot, setup}: Scene, width: number): Line[] {
 	const {problems, config, location} = snapshot;
-	const [issue] = config.issues;
+	// A spelling that start-up rewrites is left to the findings, unless it keeps the file from being in force.
+	const invalid = config.startup === 'migrates' ? undefined : configFaultOf(snapshot);
 	const short = (message: string) => message.replaceAll(`${location.stateDir}/`, '');
 	const demoKeys = '. step  > next day  S send';
 	const messages = [
 		...problems.map(problem => bad(short(problem.message))),
-		issue &&
-			!config.settings &&
-			!config.source.isUnreadable &&
-			bad(`Invalid config: ${short(describeIssue(config, issue))}`),
+		invalid &&
+			(config.settings
+				? warn(`Invalid config: ${short(invalid.fault)}; ${invalid.basis}.`)
+				: bad(`Invalid config: ${short(invalid.fault)}`)),
 		...caveatsOf(snapshot).map(warn),
 		setup.demo &&
 			(setup.isFallback

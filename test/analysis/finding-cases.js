@@ -100,6 +100,16 @@ export const cases = {
 			() => session({idleMinutes: 5, resetByType: {dm: {}}}),
 			() => ({dir: jsonState({}, {'openclaw.json': {session: {idleMinutes: 5}}})}),
 		],
+		'may-migrate': [
+			'warning',
+			() => configured({agents: {defaults: {pdfMaxBytesMb: 'many'}}}),
+			() => configured({agents: {defaults: {pdfMaxBytesMb: 5}}}),
+		],
+		'unset-variable': [
+			'warning',
+			() => maintenance({pruneAfter: '${KEEP}'}),
+			() => configured({env: {vars: {KEEP: '9d'}}, session: {maintenance: {pruneAfter: '${KEEP}'}}}),
+		],
 		'main-key': ['info', () => session({mainKey: 'home'}), () => session({mainKey: 'main'})],
 	},
 	'route-drift': {

@@ -108,7 +108,7 @@ test.each([
 
 test('linked ids stay one person when something else in the config is wrong', () => {
 	const state = dms(
-		configured({nope: 1, session: {identityLinks: {ann: ['irc:a', 'irc:b']}}}),
+		configured({session: {nope: 1, identityLinks: {ann: ['irc:a', 'irc:b']}}}),
 		['irc', 'a'],
 		['irc', 'b'],
 	);

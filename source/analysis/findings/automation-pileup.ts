@@ -4,11 +4,13 @@ import {roleOf} from '../../model/session.js';
 import {collect, type Task} from '../../model/task.js';
 import {day, exactDuration, shortDuration} from '../../model/units.js';
 import {count, groupBy} from '../../model/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
+import {commandFor, ifAny, listed, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 const automationRoles = new Set(['cron', 'hook', 'child']);
 
-export function* automationPileup({snapshot, now, cleanup: {stores, limits, rules}}: Predictions): Task<Diagnosis[]> {
+export function* automationPileup(predictions: Predictions): Task<Diagnosis[]> {
+	const {snapshot, now} = predictions;
+	const {stores, limits, rules} = requirePlan(predictions);
 	const rows = yield* collect(
 		stores.flatMap(store => store.rows),
 		({session}) => {
@@ -24,7 +26,7 @@ export function* automationPileup({snapshot, now, cleanup: {stores, limits, rule
 	const runs = rows.map(row => row.session).filter(session => isCronRunKey(session.key));
 	const {cronRetention = Infinity} = limits;
 	const overdue = runs.filter(run => now - (run.updatedAt ?? now) > 2 * cronRetention);
-	const shortensRuns = runs.length > 0 && cronRetention > day;
+	const shortensRuns = runs.length > 0 && !limits.cronDoubt && cronRetention > day;
 
 	return [
 		...ifAny(crowded, () => ({

@@ -4,7 +4,7 @@ import {mebibyte, shortSize} from '../../model/units.js';
 import {count, groupBy} from '../../model/values.js';
 import {protectionNames} from '../cleanup-reasons.js';
 import type {StorePlan} from '../cleanup.js';
-import {commandFor, ifAny, maintenanceEdit, type Diagnosis, type Predictions} from './finding.js';
+import {commandFor, ifAny, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 /** A disk budget that leaves these stores room to grow. */
 export const roomyBudget = (stores: readonly StorePlan[]) =>
@@ -16,7 +16,9 @@ export const roomyBudget = (stores: readonly StorePlan[]) =>
 export const describeDisk = ({agentId, disk}: StorePlan): string =>
 	`Agent ${agentId} uses ${shortSize(disk.usedBytes)} of ${shortSize(disk.budget?.maxBytes ?? 0)}`;
 
-export function cleanupCannotShrink({snapshot, config, cleanup: {stores, limits, rules}}: Predictions): Diagnosis[] {
+export function cleanupCannotShrink(predictions: Predictions): Diagnosis[] {
+	const {snapshot, config} = predictions;
+	const {stores, limits, rules} = requirePlan(predictions);
 	const common = {severity: 'warning', basis: 'predicted', keys: [], lead: {to: 'cleanup'}} as const;
 	const floors = stores
 		.map(({agentId, rows}) => ({agentId, kept: rows.filter(row => row.protection && countsTowardsCap(row, rules))}))

@@ -6,13 +6,15 @@ import {count} from '../../model/values.js';
 import {reasonOf} from '../cleanup-reasons.js';
 import {cleanupInput} from '../cleanup.js';
 import {describeDisk, roomyBudget} from './cleanup-cannot-shrink.js';
-import {commandFor, ifAny, listed, maintenanceEdit, type Diagnosis, type Predictions} from './finding.js';
+import {commandFor, ifAny, listed, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 const daysAhead = 7;
 const nearlyFull = 0.9;
 
 /** Limits under which every one of the rows stays. */
-function sparingEdits(rows: readonly PlannedRow[], {cleanup, now}: Predictions): Edit[] {
+function sparingEdits(rows: readonly PlannedRow[], predictions: Predictions): Edit[] {
+	const {now} = predictions;
+	const cleanup = requirePlan(predictions);
 	const oldest = rows.reduce((earliest, row) => Math.min(earliest, row.session.updatedAt ?? now), now);
 	const age = now - oldest + daysAhead * day;
 	const largestStore = Math.max(...cleanup.stores.map(store => store.rows.length));
@@ -26,7 +28,8 @@ function sparingEdits(rows: readonly PlannedRow[], {cleanup, now}: Predictions):
 }
 
 export function* cleanupWillRemove(predictions: Predictions): Task<Diagnosis[]> {
-	const {snapshot, config, cleanup} = predictions;
+	const {snapshot, config} = predictions;
+	const cleanup = requirePlan(predictions);
 	if (cleanup.limits.mode === 'warn') return [];
 	const later = {...cleanup, now: cleanup.now + daysAhead * day};
 	let taken: PlannedRow[] = [];

@@ -1,8 +1,10 @@
 import {correctionOf} from '../../config/correct.js';
-import {cite, describeIssue, reviseConfig, type Config} from '../../config/load.js';
+import {cite, describeIssue, migrationBar, reviseConfig, type Config} from '../../config/load.js';
 import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
-import {asRecord, count} from '../../model/values.js';
-import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {startupInWords} from '../../config/startup.js';
+import {asRecord, count, unique} from '../../model/values.js';
+import {fileConfigOf, type Snapshot} from '../../store/snapshot.js';
+import {commandFor, ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
 
 /** Start-up pins the workspace too. A fragment cannot, since it would have to copy the whole list with its tokens. */
 function workspaceNote({written, rules}: Config): string | false {
@@ -15,40 +17,82 @@ function workspaceNote({written, rules}: Config): string | false {
 	);
 }
 
-export function configInvalid({snapshot: {config}}: Facts): Diagnosis[] {
+function fixFor(snapshot: Snapshot, config: Config): Fix {
+	const {edits, remaining} = correctionOf(config);
+	const corrected = reviseConfig(config, edits);
+	const mayMigrate = !migrationBar(config.source, config.loaded, config.rules);
+	const byHand = remaining.filter(issue => !issue.variable && !(issue.retired && mayMigrate));
+	const toDo = listed(byHand, issue => describeIssue(corrected, issue)).join('; ');
+	const migrates = config.startup === 'migrates';
+	const needsDoctor = remaining.some(({retired}) => retired && !(retired.isCertain && mayMigrate));
+	return {
+		edits: edits.length > 0 ? edits : undefined,
+		summary: [
+			migrates && 'Restart the gateway, and let it rewrite the file.',
+			edits.length > 0 && !migrates && 'Use the corrected form.',
+			edits.length > 0 &&
+				migrates &&
+				(remaining.length > 0 ? 'The corrected form is part of what it will do.' : 'Or use all of the corrected form.'),
+			workspaceNote(config),
+			toDo && `Still to do by hand: ${toDo}.`,
+			needsDoctor
+				? 'Ask "openclaw doctor" what it can migrate before deleting a retired key.'
+				: !migrates && remaining.some(issue => issue.retired) && 'Leave the retired keys: start-up then rewrites them.',
+		]
+			.filter(Boolean)
+			.join(' '),
+		command: needsDoctor ? commandFor(snapshot, 'openclaw', 'doctor') : undefined,
+	};
+}
+
+function headingOf({issues, startup}: Config): Pick<Diagnosis, 'cause' | 'severity' | 'title'> {
+	if (startup === 'refuses')
+		return {cause: 'refused', severity: 'critical', title: 'The gateway would refuse this config'};
+	const retired = issues.flatMap(issue => issue.retired ?? []);
+	const isCertain = retired.every(item => item.isCertain);
+	return {
+		cause: isCertain ? 'retired' : 'may-migrate',
+		severity: 'warning',
+		title: `The config has ${count(retired.length, 'retired spelling')} that the next start ${isCertain ? 'will' : 'may or may not'} rewrite`,
+	};
+}
+
+function faults(snapshot: Snapshot, config: Config): Diagnosis[] {
+	const issues = config.issues.filter(issue => !issue.variable);
+	const worstFirst = issues.toSorted((a, b) => Number(a.retired?.isCertain ?? -1) - Number(b.retired?.isCertain ?? -1));
+	return ifAny(issues, () => ({
+		...headingOf(config),
+		basis: 'predicted',
+		keys: [],
+		evidence: [
+			...listed(worstFirst, issue => describeIssue(config, issue)),
+			`A running gateway keeps its last good config. ${startupInWords(config)}`,
+		],
+		fix: fixFor(snapshot, config),
+	}));
+}
+
+function unsetVariables({gateway}: Snapshot, config: Config): Diagnosis[] {
+	const issues = [...config.issues, ...config.blockers].filter(issue => issue.variable);
+	return ifAny(issues, () => ({
+		cause: 'unset-variable',
+		// A gateway that runs has most likely found it.
+		severity: gateway.state === 'up' || gateway.state === 'unseen' ? 'info' : 'warning',
+		title: 'A setting uses a variable that is not set',
+		basis: 'predicted',
+		keys: [],
+		evidence: [
+			...listed(unique(issues.map(issue => describeIssue(config, issue))), String),
+			'The gateway needs it in its own environment, which cannot be seen from here.',
+		],
+		fix: {summary: 'Set it in the state directory’s .env, or in the environment that runs clawloupe.'},
+	}));
+}
+
+export function configInvalid({snapshot}: Facts): Diagnosis[] {
+	const config = fileConfigOf(snapshot);
 	if (config.source.isUnreadable) return [];
-	const {issues, settings} = config;
-	const refused = ifAny(issues, () => {
-		const {edits, remaining} = correctionOf(config);
-		const corrected = reviseConfig(config, edits);
-		const toDo = listed(remaining, issue => describeIssue(corrected, issue)).join('; ');
-		return {
-			cause: settings ? 'retired' : 'refused',
-			severity: settings ? 'warning' : 'critical',
-			title: settings
-				? `The config has ${count(issues.length, 'retired spelling')} that the next start will rewrite`
-				: 'The gateway would refuse this config',
-			basis: 'predicted',
-			keys: [],
-			evidence: [
-				...listed(issues, issue => describeIssue(config, issue)),
-				settings
-					? 'Start-up rewrites the file, and keeps the old one as openclaw.json.bak.'
-					: 'A running gateway keeps its last good config. A starting one exits with code 78, unless it can migrate every retired key.',
-			],
-			fix: {
-				edits: edits.length > 0 ? edits : undefined,
-				summary: [
-					settings && 'Restart the gateway, and let it rewrite the file.',
-					edits.length > 0 && (settings ? 'Or use all of the corrected form.' : 'Use the corrected form.'),
-					workspaceNote(config),
-					toDo && `Still to do by hand: ${toDo}.`,
-				]
-					.filter(Boolean)
-					.join(' '),
-			},
-		};
-	});
+	const found = [...faults(snapshot, config), ...unsetVariables(snapshot, config)];
 
 	const {mainKey = 'main'} = asRecord(config.loaded.session);
 	const path = ['session', 'mainKey'];
@@ -61,5 +105,5 @@ export function configInvalid({snapshot: {config}}: Facts): Diagnosis[] {
 		evidence: [`${cite(config, path)} is accepted, but the main session is always called "main"`],
 		fix: {edits: [{path}], summary: 'Remove it.'},
 	};
-	return mainKey === 'main' ? refused : [...refused, ignored];
+	return mainKey === 'main' ? found : [...found, ignored];
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {unknownBecause, unsetAt} from '../../config/doubts.js';
 import {editsBetween, type Edit} from '../../config/edits.js';
 import {reviseConfig, type Config} from '../../config/load.js';
 import {commandLine} from '../../model/quoting.js';
@@ -7,7 +8,7 @@ import type {Router} from '../../model/routing/route.js';
 import type {Task} from '../../model/task.js';
 import {asRecord} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
-import type {CleanupPlan} from '../cleanup.js';
+import {maintenancePath, type CleanupPlan} from '../cleanup.js';
 import type {Baseline} from '../simulation.js';
 
 export const severities = ['critical', 'warning', 'info'] as const;
@@ -49,8 +50,15 @@ export type Predictions = Facts & {
 	readonly config: Config;
 	readonly router: Router;
 	readonly baseline: Baseline;
-	readonly cleanup: CleanupPlan;
+	/** Unset while a limit rests on an unset variable. */
+	readonly cleanup?: CleanupPlan;
 };
+
+/** Has a check that needs the plan skipped, with the reason, when there is none. */
+export function requirePlan({config, cleanup}: Predictions): CleanupPlan {
+	if (!cleanup) throw unknownBecause(unsetAt(config, maintenancePath));
+	return cleanup;
+}
 
 export type Rule<Input> = (input: Input) => Diagnosis[] | Task<Diagnosis[]>;
 
@@ -71,10 +79,7 @@ export function ifAny<T>(items: readonly T[], diagnose: (first: T) => Diagnosis)
 export const asFragment = (config: Config, edits: readonly Edit[]): Edit[] =>
 	editsBetween(config.written, reviseConfig(config, edits).written);
 
-export const maintenanceEdit = (name: string, value: unknown): Edit => ({
-	path: ['session', 'maintenance', name],
-	value,
-});
+export const maintenanceEdit = (name: string, value: unknown): Edit => ({path: [...maintenancePath, name], value});
 
 /** A command that acts on the directory on screen, wherever it is pasted. */
 export function commandFor(

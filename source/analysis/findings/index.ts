@@ -1,7 +1,7 @@
 import {Failure} from '../../model/failure.js';
 import type {Task} from '../../model/task.js';
 import type {Snapshot} from '../../store/snapshot.js';
-import {planStores, type CleanupPlan} from '../cleanup.js';
+import {planIfKnown, type CleanupPlan} from '../cleanup.js';
 import {findConversations, type Conversation} from '../conversations.js';
 import {routerOf} from '../lookup.js';
 import {baselineOf} from '../simulation.js';
@@ -57,7 +57,7 @@ function* predict({snapshot, now}: Facts, conversations: readonly Conversation[]
 	const judged = {...snapshot, savedConfig: config};
 	const router = routerOf(config);
 	const baseline = yield* baselineOf(judged, conversations, now);
-	return {snapshot, now, config, router, baseline, cleanup: yield* planStores(snapshot, now, {})};
+	return {snapshot, now, config, router, baseline, cleanup: yield* planIfKnown(snapshot, now)};
 }
 
 export function* diagnose(snapshot: Snapshot, now: number): Task<Checkup> {

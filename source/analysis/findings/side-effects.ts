@@ -1,4 +1,5 @@
 import {dotted, type Edit} from '../../config/edits.js';
+import {isRejected} from '../../config/last-good.js';
 import {reviseConfig} from '../../config/load.js';
 import {recallChange, recallInWords} from '../../model/memory-recall.js';
 import {collect, type Task} from '../../model/task.js';
@@ -9,6 +10,8 @@ import {routerOf} from '../lookup.js';
 
 const routingSettings = /^(bindings|agents|channels|broadcast|session(\.(scope|dmScope|groupScope|identityLinks)|$))/;
 const mostNames = 3;
+const untilMended =
+	'The gateway keeps its last good config until the whole file is valid. Compare a list with the file before replacing it.';
 
 type Moved = {readonly conversation: Conversation; readonly landing: Landing};
 
@@ -23,13 +26,15 @@ function inWords(moved: readonly Moved[], verb: string, describe: (item: Moved) 
  * or take its owner without saying so. Under a config that does not load, a chat is where it last wrote.
  */
 export function* sideEffectsOf(
-	{config}: Snapshot,
+	{config, rejectedConfig}: Snapshot,
 	conversations: readonly Conversation[],
 	edits: readonly Edit[],
 ): Task<string[]> {
-	if (config.settings && !edits.some(({path}) => routingSettings.test(dotted(path)))) return [];
-	const fixed = reviseConfig(config, edits);
-	if (!fixed.settings) return [];
+	const mended = rejectedConfig && reviseConfig(rejectedConfig, edits);
+	const waits = mended && isRejected(mended) ? [untilMended] : [];
+	if (config.settings && !mended && !edits.some(({path}) => routingSettings.test(dotted(path)))) return [];
+	const fixed = mended?.settings ? mended : reviseConfig(config, edits);
+	if (!fixed.settings) return waits;
 	const [today, router] = [config.settings && routerOf(config), routerOf(fixed)];
 	const moved = yield* collect(conversations, conversation => {
 		const landing = landingOf(router, conversation);
@@ -52,5 +57,6 @@ export function* sideEffectsOf(
 			({conversation, landing}) => `${nameOf(conversation)} to ${landing.key ?? ''}`,
 		),
 		...(recall ? [recallInWords(recall)] : []),
+		...waits,
 	];
 }

@@ -2,7 +2,7 @@ import {peerKinds} from '../../model/settings.js';
 import {roleOf} from '../../model/session.js';
 import type {Task} from '../../model/task.js';
 import {groupBy, unique} from '../../model/values.js';
-import type {Snapshot} from '../../store/snapshot.js';
+import {fileConfigOf, type Snapshot} from '../../store/snapshot.js';
 import {findConversations, landingOf, type Conversation} from '../conversations.js';
 import type {Finding} from '../findings/finding.js';
 import {diagnose} from '../findings/index.js';
@@ -28,14 +28,16 @@ const keyList = (keys: readonly string[], names: Pseudonyms) =>
 		...(keys.length > mostKeys ? [`${keys.length - mostKeys} more`] : []),
 	].join(', ');
 
+const verdicts = {loads: 'valid', migrates: 'has retired spellings', refuses: 'invalid', unknown: 'may not load'};
+
 function overview(snapshot: Snapshot, version: string): string[] {
-	const {release, gateway, config} = snapshot;
-	const fault = config.source.isUnreadable ? 'unreadable' : config.settings ? 'has retired spellings' : 'invalid';
-	const verdict = config.issues.length === 0 ? 'valid' : fault;
+	const {release, gateway, rejectedConfig} = snapshot;
+	const config = fileConfigOf(snapshot);
+	const verdict = config.source.isUnreadable ? 'unreadable' : verdicts[config.startup];
 	return [
 		`- OpenClaw ${release.version.split(/\D/, 3).join('.')} (${release.source}), judged by the rules of ${release.rules.version}`,
 		`- Gateway: ${gateway.state}`,
-		`- Config: ${verdict}${config.edits.length > 0 ? ', with what-ifs' : ''}`,
+		`- Config: ${verdict}${config.edits.length > 0 ? ', with what-ifs' : ''}${rejectedConfig ? '; judged by the last good one' : ''}`,
 		`- Unreadable stores or rows: ${snapshot.problems.length}`,
 		`- Watcher cursors: ${tally(watchesOf(snapshot), watch => (watch.stranded ? 'stranded' : watch.state))}`,
 		`- clawloupe ${version}`,

@@ -12,6 +12,8 @@ export type Limits = {
 	readonly archiveRetention?: number;
 	readonly disk?: {readonly maxBytes: number; readonly highWaterBytes: number};
 	readonly cronRetention?: number;
+	/** Why the reaper's settings cannot be trusted. It then has no retention. */
+	readonly cronDoubt?: string;
 	/** The reaper runs on the cron service's timer. */
 	readonly isCronRunning: boolean;
 };

@@ -1,5 +1,5 @@
 import {reasonOf} from '../../analysis/cleanup-reasons.js';
-import type {CleanupOptions} from '../../analysis/cleanup.js';
+import {areLimitsKnown, type CleanupOptions} from '../../analysis/cleanup.js';
 import {parseValue} from '../../config/edits.js';
 import {describeIssue, reviseConfig} from '../../config/load.js';
 import {limitsOf} from '../../model/cleanup/limits.js';
@@ -47,8 +47,8 @@ function planOf(scene: Scene): Result<ListedPlan> {
 		),
 	);
 	try {
-		const [issue] = config.issues;
-		if (issue && !config.settings && snapshot.config.settings) throw usageError(`${describeIssue(config, issue)}.`);
+		const [issue] = config.blockers;
+		if (issue && snapshot.config.settings) throw usageError(`${describeIssue(config, issue)}.`);
 		const now = fields.date?.trim() ? parseMoment(fields.date)(clock.now, clock.zone) : clock.now;
 		const options = cleanupOptionsOf(state);
 		return derived.plan(scene, [config, fields.date, ...Object.values(options)], config, now, options);
@@ -59,7 +59,7 @@ function planOf(scene: Scene): Result<ListedPlan> {
 }
 
 function whatIfPane({state, snapshot: {config}}: Scene, size: Size): Body {
-	const limits = config.settings && limitsOf(config.settings, config.rules);
+	const limits = config.settings && areLimitsKnown(config) ? limitsOf(config.settings, config.rules) : undefined;
 	const duration = (length: number | undefined) => (length === undefined ? 'off' : exactDuration(length));
 	const form = formList('whatIf', [
 		{field: 'pruneAfter', label: 'pruneAfter', hint: limits ? duration(limits.pruneAfter) : ''},

@@ -1,0 +1,21 @@
+import type {Rules} from '../model/releases.js';
+import {isReadOnly, judgeConfig, readConfigSource, type Config, type ConfigSource} from './load.js';
+import type {Environment, Location} from './locate.js';
+
+/** A gateway copies the main file here whenever it accepts it, at start-up or on a reload. Includes are not copied. */
+export const lastGoodPath = ({configPath}: Location): string => `${configPath}.last-good`;
+
+/** Whether a running gateway would skip this config. A retired spelling counts, since only start-up migrates. */
+export const isRejected = ({issues, source}: Config): boolean =>
+	!source.isUnreadable && issues.some(issue => !issue.variable);
+
+export const readLastGood = (location: Location, env: Environment): ConfigSource =>
+	readConfigSource({...location, configPath: lastGoodPath(location)}, env);
+
+/** The copy, if it can be what the gateway runs with. It cannot if the fault lies in an include that both name. */
+export function judgeLastGood(source: ConfigSource, rules: Rules): Config | undefined {
+	// A gateway that may not write its config keeps no copy, so one that is there is old.
+	if (source.texts.size === 0 || source.error || isReadOnly(source)) return undefined;
+	const config = judgeConfig(source, rules);
+	return isRejected(config) ? undefined : config;
+}
