@@ -24,7 +24,7 @@ const powers = [
 	},
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
 	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
-	{owners: Object.keys(layers).slice(1), regex: '^node:', message: 'model/ is pure.'},
+	{owners: Object.keys(layers).slice(1), regex: '^node:(?!crypto$)', message: 'model/ is pure.'},
 ];
 
 function layerRules(layer, allowed) {

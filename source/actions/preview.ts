@@ -3,7 +3,7 @@ import {findSession, routerOf, storeOf} from '../analysis/lookup.js';
 import {describeIssue} from '../config/load.js';
 import {classifyKey, pinHolds} from '../model/cleanup/protections.js';
 import {isMainKey, normalizeKey, parseAgentKey} from '../model/keys.js';
-import {routeMessage} from '../model/routing/channels.js';
+import {routeMessage} from '../model/routing/inbound.js';
 import {storedKey} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
 import type {Task} from '../model/task.js';

@@ -2,9 +2,11 @@ import {requireSettings, type Config} from '../config/load.js';
 import {Failure, usageError} from '../model/failure.js';
 import {normalizeKey, parseAgentKey} from '../model/keys.js';
 import {linkFinder, type LinkFinder} from '../model/routing/identity.js';
-import {createRouter, type Router} from '../model/routing/route.js';
+import type {Router} from '../model/routing/route.js';
+import {createRouter} from '../model/routing/router.js';
+import {bindingsInForce} from '../model/routing/runtime-bindings.js';
 import type {Session} from '../model/session.js';
-import {asList, asRecord} from '../model/values.js';
+import {asList, asRecord, fold} from '../model/values.js';
 import type {Store} from '../store/agent-store.js';
 import type {Snapshot} from '../store/snapshot.js';
 
@@ -12,10 +14,23 @@ const routers = new WeakMap<Config, Router>();
 
 /** Throws for a config that the gateway would refuse. */
 export function routerOf(config: Config): Router {
-	const router = routers.get(config) ?? createRouter(requireSettings(config), config.rules);
+	const known = routers.get(config);
+	if (known) return known;
+	const unset = config.unsetVariables.map(({path}) => path);
+	const router = createRouter(requireSettings(config), config.rules, {variables: config.variables, unset});
 	routers.set(config, router);
 	return router;
 }
+
+/** The config's router, together with the bindings that the gateway has made at run time. */
+export const routerAt = ({shared}: Snapshot, config: Config, now: number): Router => ({
+	...routerOf(config),
+	runtimeBindings: bindingsInForce(shared.runtimeBindings, now),
+});
+
+/** The names of `identityLinks`, as they stand in a key. */
+export const linkNamesOf = ({loaded}: Config): string[] =>
+	Object.keys(asRecord(asRecord(loaded.session).identityLinks)).map(fold);
 
 /** Who is one person does not change because something else in the config is wrong. */
 export function linksOf(config: Config): LinkFinder {

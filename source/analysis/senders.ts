@@ -1,10 +1,11 @@
+import {routingId} from '../model/channels/stored-chat.js';
 import {isMainKey, restOf} from '../model/keys.js';
 import {personOf} from '../model/routing/identity.js';
 import {roleOf, type Session} from '../model/session.js';
 import type {TranscriptEntry} from '../model/transcript.js';
 import {minute, second} from '../model/units.js';
 import {fold, unique} from '../model/values.js';
-import {latestVisit, routingId, type Visit} from '../model/visits.js';
+import {chatIdOf, latestVisit, senderIdOf, type Visit} from '../model/visits.js';
 import type {StoreQueries} from '../store/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {linksOf, storeOf} from './lookup.js';
@@ -25,14 +26,8 @@ export type SenderReport = {
 
 const transcriptDepth = 400;
 /** Sessions that are reached by name or by a binding made at run time, and never by routing. */
-const isAddressed = /^(acp|acp-bridge|explicit|node|[^:]+:slash):/;
+const isAddressed = /^(acp(?!:binding:)|acp-bridge|explicit|node|[^:]+:slash):/;
 const chatRoles = new Set(['main', 'direct', 'group', 'other']);
-
-/** Case counts only in the ids of Matrix rooms and Signal groups. */
-export function chatIdOf({channel, accountId, peer}: Visit): string {
-	const keepsCase = peer.kind !== 'direct' && (channel === 'matrix' || channel === 'signal');
-	return `${channel} ${fold(accountId)} ${peer.kind} ${keepsCase ? peer.id : fold(peer.id)}`;
-}
 
 type RecentTurns = {readonly turns: readonly TranscriptEntry[]; readonly reachesReset: boolean};
 
@@ -69,32 +64,52 @@ function wroteSinceReset(
 }
 
 function mergeVisits(earlier: Visit, later: Visit): Visit {
+	const known = Object.entries(earlier).filter(([, value]) => value !== undefined);
 	return {
-		...earlier,
+		...later,
+		...Object.fromEntries(known),
 		...(earlier.caseLost && !later.caseLost && {peer: later.peer, caseLost: false}),
 		lastAt: Math.max(earlier.lastAt ?? 0, later.lastAt ?? 0),
 		inContext: earlier.inContext === undefined ? undefined : earlier.inContext || later.inContext,
+		isUnproven: earlier.isUnproven && later.isUnproven,
 	};
 }
 
-function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
-	const byChat = new Map<string, Visit>();
-	const add = (visit: Visit) => {
-		const known = byChat.get(chatIdOf(visit));
-		byChat.set(chatIdOf(visit), known ? mergeVisits(known, visit) : visit);
-	};
-	for (const visit of queries.visits(session)) add(visit);
+/** The run records of 2026.7 name a DM's writer, and the delivery fields its chat. A send changes only the latter. */
+function withRunRecords(recorded: readonly Visit[], latest: Visit): Visit[] {
+	const isLatest = ({channel, peer}: Visit) => channel === latest.channel && fold(peer.id) === fold(senderIdOf(latest));
+	const visits = recorded.map(visit =>
+		isLatest(visit) ? {...visit, peer: latest.peer, caseLost: latest.caseLost} : visit,
+	);
+	const isUnrecorded = latest.peer.kind === 'direct' && recorded.length > 0 && !recorded.some(isLatest);
+	return [...visits, isUnrecorded ? {...latest, isUnproven: true} : latest];
+}
 
+function storedVisits(queries: StoreQueries, session: Session, latest: Visit | undefined): readonly Visit[] {
+	const recorded = queries.visits(session);
+	if (!latest) return recorded;
+	if (queries.format === 'json') return withRunRecords(recorded, latest);
+	return recorded.length > 0 ? recorded : [latest];
+}
+
+function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
 	const latest = latestVisit(session);
 	const latestId = latest && chatIdOf(latest);
+	const byChat = new Map<string, Visit>();
+	for (const visit of storedVisits(queries, session, latest)) {
+		const id = chatIdOf(visit);
+		const known = byChat.get(id);
+		byChat.set(id, known ? mergeVisits(known, visit) : visit);
+	}
 	const stored = byChat.get(latestId ?? '');
 	if (latest && stored?.roughTime)
 		byChat.set(chatIdOf(stored), {...stored, lastAt: latest.lastAt ?? stored.lastAt, inContext: latest.inContext});
-	else if (latest && (byChat.size === 0 || queries.format === 'json')) add(latest);
 
-	const recent = byChat.size > 1 ? recentTurns(queries, session) : {turns: [], reachesReset: false};
-	return [...byChat].map(([chatId, visit]) => {
-		const turns = recent.turns.filter(turn => isFrom(turn, visit.channel, visit.peer.id, visit.conversationRef));
+	const isDoubtful = byChat.size > 1 || (isMainKey(session.key) && stored?.isUnproven);
+	const recent = isDoubtful ? recentTurns(queries, session) : {turns: [], reachesReset: false};
+	return [...byChat].flatMap(([chatId, visit]) => {
+		const turns = recent.turns.filter(turn => isFrom(turn, visit.channel, senderIdOf(visit), visit.conversationRef));
+		if (visit.isUnproven && turns.length === 0) return [];
 		const ownName = visit.peer.kind === 'direct' ? turns.find(turn => turn.sender?.name)?.sender?.name : undefined;
 		const judged =
 			visit.roughTime && recent.reachesReset && recent.turns.length > 0
@@ -140,11 +155,16 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 	};
 
 	const visits = takesChats(session) ? readVisits(queries, session) : [];
-	for (const {channel, accountId, peer, name, lastAt, inContext} of visits) {
-		if (peer.kind === 'direct') add({channel, accountId, id: peer.id, name, lastAt, inContext});
-	}
+	const direct = visits.filter(({peer}) => peer.kind === 'direct');
+	for (const {channel, accountId, peer, name, lastAt, inContext} of direct)
+		add({channel, accountId, id: peer.id, name, lastAt, inContext});
+	const peerIds = new Map(direct.map(visit => [fold(`${visit.channel} ${senderIdOf(visit)}`), visit.peer.id]));
+	const idOf = (channel: string, address: string) => {
+		const id = routingId(channel, address);
+		return peerIds.get(fold(`${channel} ${id}`)) ?? id;
+	};
 	for (const {channel, accountId, id: actor, lastAt} of queries.participants(session)) {
-		const id = routingId(channel ?? '', actor);
+		const id = idOf(channel ?? '', actor);
 		// An RPC client has no channel, and its turns name no sender.
 		const inTranscript = recent.turns.some(turn => (!channel && !turn.sender) || isFrom(turn, channel ?? '', id));
 		if (!senders.has(fold(`${channel ?? ''} ${id}`))) {
@@ -155,7 +175,7 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 		const {channel, accountId} = session.delivery;
 		for (const {sender, at} of recent.turns) {
 			if (sender?.id && !sender.id.startsWith('agent:'))
-				add({channel, accountId, id: routingId(channel, sender.id), lastAt: at, inContext: true});
+				add({channel, accountId, id: idOf(channel, sender.id), lastAt: at, inContext: true});
 		}
 	}
 	return [...senders.values()].sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));

@@ -20,13 +20,15 @@ import {dmScopes, type DmScope} from '../model/settings.js';
 import {collect, each, type Task} from '../model/task.js';
 import {addTo, asRecord, unique} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {landingOf, leadsTo, type Conversation, type Landing} from './conversations.js';
+import type {Conversation} from './conversations.js';
 import {freshnessOf} from './freshness.js';
-import {findSession, routerOf} from './lookup.js';
+import {eachSessionOf, landingOf, leadsTo, type Landing} from './landing.js';
+import {findSession, routerAt} from './lookup.js';
 
 export type Effect = 'stays' | 'starts-empty' | 'returns' | 'joins' | 'no-owner' | 'unknown' | 'depends-on-zone';
 
 export type Placement = {readonly conversation: Conversation; readonly current: Landing};
+/** A conversation that is broadcast has one for each of its sessions. */
 export type Move = Placement & {readonly proposed: Landing; readonly effect: Effect};
 
 /** The conversations that one session receives. */
@@ -40,6 +42,7 @@ export type Gathering = {
 
 export type Simulation = {
 	readonly config: Config;
+	readonly conversationCount: number;
 	readonly moves: readonly Move[];
 	readonly moved: readonly Move[];
 	readonly sessionCount: number;
@@ -61,7 +64,7 @@ export type Simulation = {
 export type Baseline = {readonly snapshot: Snapshot; readonly now: number; readonly placements: readonly Placement[]};
 
 export function* baselineOf(snapshot: Snapshot, conversations: readonly Conversation[], now: number): Task<Baseline> {
-	const router = routerOf(snapshot.savedConfig);
+	const router = routerAt(snapshot, snapshot.savedConfig, now);
 	const placements = yield* collect(conversations, conversation => ({
 		conversation,
 		current: landingOf(router, conversation),
@@ -145,7 +148,7 @@ function* gatherings(
 	yield* each(moves, move => move[side].id !== undefined && addTo(groups, move[side].id, move));
 	const plural = yield* collect(groups.values(), group => {
 		const landing = group[0]?.[side];
-		if (group.length < 2 || !landing?.key) return undefined;
+		if (!landing?.key || group.every(move => move.conversation === group[0]?.conversation)) return undefined;
 		const messages = group.map(move => move.conversation.message);
 		const people = messages
 			.filter(({peer}) => peer.kind === 'direct')
@@ -165,25 +168,46 @@ function* gatherings(
 const spans = ({moves}: Gathering, side: 'current' | 'proposed') =>
 	moves.some(move => move[side].id !== moves[0]?.[side].id);
 
+/** Today's sessions beside the proposed ones. Under a broadcast, each agent's session is compared with its own. */
+function paired(current: Landing, proposed: Landing): Array<[Landing, Landing]> {
+	const [before, after] = [eachSessionOf(current), eachSessionOf(proposed)];
+	const counterpart = ({route}: Landing, others: readonly Landing[]) =>
+		others.find(other => other.route.agentId === route.agentId);
+	const dropped = before.filter(landing => !counterpart(landing, after));
+	const pairs = after.map((landing): [Landing, Landing] => [
+		counterpart(landing, before) ?? dropped.shift() ?? current,
+		landing,
+	]);
+	return [...pairs, ...dropped.map((landing): [Landing, Landing] => [landing, proposed])];
+}
+
 export function* simulate(baseline: Baseline, config: Config): Task<Simulation> {
-	const {savedConfig} = baseline.snapshot;
+	const {snapshot, now} = baseline;
+	const {savedConfig} = snapshot;
 	requireAccepted(savedConfig, config);
-	const [today, router] = [routerOf(savedConfig), routerOf(config)];
+	const [today, router] = [routerAt(snapshot, savedConfig, now), routerAt(snapshot, config, now)];
 	const stored = new Set<Session>();
 	const reachedToday = new Set<string | undefined>();
 	const reached = new Set<string | undefined>();
+	const moves: Move[] = [];
 
-	const moves = yield* collect(baseline.placements, placement => {
-		const {conversation, current} = placement;
-		const proposed = config === savedConfig ? current : landingOf(router, conversation);
-		reached.add(proposed.id);
-		reachedToday.add(current.id);
+	yield* each(baseline.placements, ({conversation, current: present}) => {
+		const next = config === savedConfig ? present : landingOf(router, conversation);
 		for (const {session} of conversation.stays) {
 			stored.add(session);
-			if (proposed.unknown.length > 0 || leadsTo(router, proposed, session)) reached.add(session.id);
-			if (leadsTo(today, current, session)) reachedToday.add(session.id);
+			if (next.unknown.length > 0 || leadsTo(router, next, session)) reached.add(session.id);
+			if (present.key && leadsTo(today, present, session)) reachedToday.add(session.id);
 		}
-		return {conversation, current, proposed, effect: effectOf(baseline, config, placement, proposed)};
+		for (const [current, proposed] of paired(present, next)) {
+			reached.add(proposed.id);
+			reachedToday.add(current.id);
+			moves.push({
+				conversation,
+				current,
+				proposed,
+				effect: effectOf(baseline, config, {conversation, current}, proposed),
+			});
+		}
 	});
 
 	const before = yield* gatherings(today, moves, 'current');
@@ -191,6 +215,7 @@ export function* simulate(baseline: Baseline, config: Config): Task<Simulation> 
 	const stranded = yield* collect(stored, session => (reached.has(session.id) ? undefined : session));
 	return {
 		config,
+		conversationCount: baseline.placements.length,
 		moves,
 		moved: moves.filter(move => move.proposed.id !== move.current.id),
 		sessionCount: after.count,

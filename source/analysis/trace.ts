@@ -1,7 +1,9 @@
+import {unknownBecause, unsetAt} from '../config/doubts.js';
 import type {Config} from '../config/load.js';
 import {usageError} from '../model/failure.js';
 import {resetPolicy, resetTypeOf, type ResetPolicy, type ResetSubject, type ResetVerdict} from '../model/reset.js';
-import {routeMessage, type ChannelRoute} from '../model/routing/channels.js';
+import type {BindingRule} from '../model/routing/bindings.js';
+import {routeMessage, routesOf, type InboundRoute} from '../model/routing/inbound.js';
 import type {Message, Peer} from '../model/routing/message.js';
 import {ambientWatcher, automationKey} from '../model/routing/route.js';
 import type {DefaultOwner} from '../model/routing/roster.js';
@@ -10,14 +12,15 @@ import {peerKinds} from '../model/settings.js';
 import {fold} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {freshnessOf} from './freshness.js';
-import {findSession, isAbsent, routerOf} from './lookup.js';
+import {doubtfulBindings} from './landing.js';
+import {findSession, isAbsent, routerAt, routerOf} from './lookup.js';
 import {sendersOf, type SenderReport} from './senders.js';
 
 export type Destination = {
 	readonly agentId: string;
 	readonly key: string;
 	readonly session?: Session;
-	/** Unset while the agent's store is unread. */
+	/** Unset while the agent's store is unread, or if the key lacks a part. */
 	readonly exists?: boolean;
 	readonly senders: readonly SenderReport[];
 	readonly policy: ResetPolicy;
@@ -28,10 +31,14 @@ export type Trace = {
 	readonly config: Config;
 	readonly owner: DefaultOwner;
 	/** Unset for a cron job or a hook, which no binding sees. */
-	readonly route?: ChannelRoute;
+	readonly route?: InboundRoute;
+	/** The message named no account, so it is on the channel's default one. */
+	readonly isAccountAssumed?: boolean;
+	/** Those that might take the message, depending on a variable that is not set. */
+	readonly doubtful?: readonly BindingRule[];
 	readonly automation?: {readonly kind: 'cron' | 'hook'; readonly agentGiven: boolean};
-	/** Unset when no agent owns the message. */
-	readonly destination?: Destination;
+	/** None when no agent owns the message, and several under a broadcast. */
+	readonly destinations: readonly Destination[];
 	readonly watcher?: string;
 };
 
@@ -66,14 +73,30 @@ function destinationOf(
 
 export function traceMessage(snapshot: Snapshot, message: Message, now: number): Trace {
 	const {config} = snapshot;
-	const router = routerOf(config);
+	const router = routerAt(snapshot, config, now);
 	const route = routeMessage(router, message);
-	const {agentId, sessionKey} = route;
-	if (!agentId || !sessionKey) return {config, owner: router.owner, route};
-	const inThread = Boolean(message.threadId?.trim()) && !route.quirks.includes('thread-ignored');
-	const subject = {type: resetTypeOf(sessionKey, message.peer.kind, inThread), channel: message.channel};
-	const destination = destinationOf(snapshot, agentId, sessionKey, subject, now);
-	return {config, owner: router.owner, route, destination, watcher: ambientWatcher(router, route)};
+	const {override, winner} = route;
+	const decider = override?.kind === 'acp' ? override.rule : override ? undefined : winner;
+	if (decider?.unsetFields?.includes('agentId'))
+		throw unknownBecause(unsetAt(config, ['bindings', String(decider.index), 'agentId']));
+
+	const inThread = Boolean(message.threadId?.trim()) && !route.ignoresThread;
+	const destinations = routesOf(route).flatMap(({agentId, sessionKey, missing}) => {
+		if (!agentId || !sessionKey) return [];
+		const subject = {type: resetTypeOf(sessionKey, message.peer.kind, inThread), channel: message.channel};
+		const destination = destinationOf(snapshot, agentId, sessionKey, subject, now);
+		return missing ? {...destination, exists: undefined} : destination;
+	});
+	const isBound = override?.kind === 'acp' || override?.kind === 'runtime';
+	return {
+		config,
+		owner: router.owner,
+		route,
+		isAccountAssumed: !message.accountId?.trim(),
+		doubtful: doubtfulBindings(router, message, route),
+		destinations,
+		watcher: isBound ? undefined : ambientWatcher(router, route),
+	};
 }
 
 /** A job or hook runs as the agent it names, else as the default one. */
@@ -87,8 +110,8 @@ export function traceAutomation(
 	const {config} = snapshot;
 	const {owner} = routerOf(config);
 	const agentId = named ?? owner.agentId;
-	const destination = agentId
-		? destinationOf(snapshot, agentId, automationKey(kind, agentId, id), {type: 'direct'}, now)
-		: undefined;
-	return {config, owner, automation: {kind, agentGiven: named !== undefined}, destination};
+	const destinations = agentId
+		? [destinationOf(snapshot, agentId, automationKey(kind, agentId, id), {type: 'direct'}, now)]
+		: [];
+	return {config, owner, automation: {kind, agentGiven: named !== undefined}, destinations};
 }

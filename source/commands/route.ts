@@ -1,6 +1,7 @@
 import {parsePeer, traceAutomation, traceMessage, type Trace} from '../analysis/trace.js';
 import {Failure, usageError} from '../model/failure.js';
-import {traceBlocks, traceSteps} from '../text/trace.js';
+import {traceSteps} from '../text/trace-steps.js';
+import {traceBlocks} from '../text/trace.js';
 import type {Command, Invocation} from './command.js';
 import {resetFields, withNulls} from './fields.js';
 
@@ -26,7 +27,8 @@ function traceFrom({snapshot, clock: {now}, flags}: Invocation): Trace {
 
 export const runRoute: Command = invocation => {
 	const trace = traceFrom(invocation);
-	const {destination, route, automation, watcher} = trace;
+	const {destinations, route, automation, watcher} = trace;
+	const [destination] = destinations;
 	const advice = route ? 'Add a binding for its channel and account.' : 'Name one with --agent.';
 	return {
 		failure: destination
@@ -40,6 +42,9 @@ export const runRoute: Command = invocation => {
 			withNulls({
 				agentId: destination?.agentId,
 				sessionKey: destination?.key,
+				sessionKeys: destinations.map(({key}) => key),
+				accountId: route?.message.accountId,
+				override: route?.override?.kind,
 				matchedBy: destination && (route?.matchedBy ?? automation?.kind),
 				steps: traceSteps(trace).map(({step, outcome, reason, source}) => withNulls({step, outcome, reason, source})),
 				exists: destination ? destination.exists : false,

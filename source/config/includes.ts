@@ -17,6 +17,8 @@ export type ConfigFiles = {
 	/** Every file that was asked for, so that one appearing or changing is noticed. */
 	readonly paths: readonly string[];
 	readonly origins: WeakMap<object, Map<string, Origin>>;
+	/** When any of the files was last written. */
+	readonly changedAt?: number;
 	/** Why the files could not be turned into one object. */
 	readonly error?: string;
 	/** The error is this reader's and says nothing about the config: the gateway may well accept it. */
@@ -38,6 +40,7 @@ class Expansion {
 	readonly texts = new Map<string, string>();
 	readonly paths: string[] = [];
 	readonly origins = new WeakMap<object, Map<string, Origin>>();
+	changedAt?: number;
 	#bytesRead = 0;
 
 	constructor(readonly roots: readonly string[]) {}
@@ -47,6 +50,7 @@ class Expansion {
 		const file = chain.at(-1) ?? '';
 		const stats = statSync(file);
 		if (!stats.isFile()) throw new (chain.length > 1 ? Error : Unreadable)(`${file} is not a regular file`);
+		this.changedAt = Math.max(this.changedAt ?? 0, stats.mtimeMs);
 		this.#bytesRead += stats.size;
 		if (this.#bytesRead > largestTotal) {
 			throw new Unreadable(`the config is over clawloupe's limit of ${shortSize(largestTotal)}, includes counted`);
@@ -138,6 +142,7 @@ export function readConfigFiles(configPath: string, extraRoots: readonly string[
 		isUnreadable,
 		texts,
 		origins,
+		changedAt: expansion.changedAt,
 		paths: [configPath, ...expansion.paths],
 	});
 	try {

@@ -1,7 +1,8 @@
 import {agentSlug} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
-import {accountsOf, configuredChannels} from '../model/routing/accounts.js';
-import {chooseAgent, createRouter} from '../model/routing/route.js';
+import {configuredChannels} from '../model/routing/accounts.js';
+import {chooseAgent} from '../model/routing/route.js';
+import {createRouter} from '../model/routing/router.js';
 import type {Binding} from '../model/settings.js';
 import {asList, asRecord, asText, type Json} from '../model/values.js';
 import type {Edit} from './edits.js';
@@ -43,7 +44,7 @@ function ownerBindings(config: Json, rules: Rules, agentId: string | undefined):
 	const added = configuredChannels(router.settings)
 		.sort()
 		.flatMap(channel =>
-			[...accountsOf(router.settings, channel)]
+			[...router.accountsOf(channel).byId]
 				.filter(([, account]) => account.enabled !== false)
 				.map(([accountId]) => ({channel, accountId}))
 				.sort((a, b) => (a.accountId < b.accountId ? -1 : 1)),

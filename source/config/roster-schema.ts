@@ -75,7 +75,7 @@ function ownershipIssues(settings: Settings): Issue[] {
 }
 
 /** The checks that span blocks. They assume that the roster and the bindings have the right shape. */
-export function rosterIssues(settings: Settings & {readonly broadcast?: unknown}, rules: Rules): Issue[] {
+export function rosterIssues(settings: Settings, rules: Rules): Issue[] {
 	const ids = rosterOf(settings).map(agent => agent.id);
 	const isModern = rules.roster === 'entries';
 	const listed = isModern && ids.length === 0 ? ['main'] : ids;

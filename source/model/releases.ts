@@ -20,6 +20,10 @@ export type Rules = {
 	readonly roster: 'list' | 'entries';
 	/** Start-up marks a roster of several agents as `explicit`, and `systemAgent` owns unbound messages. */
 	readonly systemAgentOwns: boolean;
+	/** `broadcast` takes `<channel>:<peer>`, and not only the bare ids of WhatsApp and Feishu. */
+	readonly broadcastsOnAnyChannel: boolean;
+	/** What releases a run-time binding, when sent in its chat. */
+	readonly unbindCommand: string;
 	readonly remembersAcrossConversations: boolean;
 	/** Which other sessions the agent's session tools can read, unless the config says. */
 	readonly defaultToolVisibility: 'tree' | 'all';
@@ -66,6 +70,8 @@ const first: Rules = {
 	oldSpellings: true,
 	roster: 'list',
 	systemAgentOwns: false,
+	broadcastsOnAnyChannel: false,
+	unbindCommand: '/unfocus',
 	remembersAcrossConversations: false,
 	defaultToolVisibility: 'tree',
 	defaultResetMode: 'daily',
@@ -131,6 +137,8 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		agentSchema: 23,
 		cursorStorePath: true,
 		systemAgentOwns: true,
+		broadcastsOnAnyChannel: true,
+		unbindCommand: '/session unbind',
 		defaultToolVisibility: 'all',
 		claudeCliIdOwns: false,
 		exactPreviousBoundary: true,

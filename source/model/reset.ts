@@ -1,3 +1,4 @@
+import {channelOf} from './channels/index.js';
 import {hasRoomMarker, isRoomType, splitThread} from './keys.js';
 import type {Rules} from './releases.js';
 import type {Session} from './session.js';
@@ -62,7 +63,7 @@ export function resetTypeOf(key: string, chatType?: string, inThread = false): R
 /** How a message like the row's last one would be judged. Cron and hook runs never use a channel's block. */
 export function resetSubjectOf({key, chatType, delivery, fromHook}: Session): ResetSubject {
 	if (fromHook || /^agent:[^:]+:(cron|hook):/.test(key)) return {type: 'direct'};
-	const inThread = delivery?.channel === 'discord' && delivery.threadId !== undefined;
+	const inThread = delivery?.threadId !== undefined && channelOf(delivery.channel).threadsAreRooms;
 	return {type: resetTypeOf(key, chatType, inThread), channel: delivery?.channel};
 }
 

@@ -34,6 +34,8 @@ export type Session = {
 	/** The operator's label, or a room's subject. A DM's `displayName` can be its first message, so it is never read. */
 	readonly label?: string;
 	readonly chatType?: string;
+	/** The guild or team of a room. */
+	readonly space?: string;
 	readonly delivery?: Delivery;
 	readonly originChatType?: string;
 	readonly deliversExternally: boolean;
@@ -131,6 +133,7 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 		status: asText(entry.status),
 		label: asText(entry.label) ?? (isRoomType(chatType) ? asText(entry.subject) : undefined),
 		chatType,
+		space: asId(entry.space),
 		delivery: deliveryOf(entry, origin),
 		originChatType: asText(origin.chatType),
 		deliversExternally: asRecord(entry.delivery).kind === 'external',

@@ -80,6 +80,7 @@ export type Settings = {
 	};
 	readonly cron?: {readonly enabled?: boolean; readonly sessionRetention?: string | false};
 	readonly channels?: unknown;
+	readonly broadcast?: unknown;
 	readonly gateway?: unknown;
 	readonly memory?: unknown;
 	readonly tools?: unknown;

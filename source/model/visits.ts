@@ -1,10 +1,14 @@
+import type {Chat} from './channels/channel.js';
+import {channelOf} from './channels/index.js';
+import {chatFrom, peerInKey} from './channels/stored-chat.js';
 import {isRoomType, shapesOf, splitThread} from './keys.js';
-import type {Message} from './routing/message.js';
 import {isRoom, type Session} from './session.js';
 import type {PeerKind} from './settings.js';
+import {fold} from './values.js';
 
 /** Stored evidence that a chat's messages landed in a session. */
-export type Visit = Omit<Message, 'threadId' | 'accountId'> & {
+export type Visit = Chat & {
+	readonly channel: string;
 	readonly accountId: string;
 	/** The chat's last message there. */
 	readonly lastAt?: number;
@@ -12,8 +16,8 @@ export type Visit = Omit<Message, 'threadId' | 'accountId'> & {
 	readonly inContext?: boolean;
 	/** `lastAt` is only an upper bound. */
 	readonly roughTime?: boolean;
-	/** The peer id was stored in lower case only. */
-	readonly caseLost?: boolean;
+	/** Sending to a chat leaves the same record, and nothing beside it shows that this one wrote. */
+	readonly isUnproven?: boolean;
 	readonly conversationRef?: string;
 };
 
@@ -26,48 +30,47 @@ export type Participant = {
 	readonly lastAt?: number;
 };
 
-/** The id that routing uses for a stored address. IRC stores `nick!user@host` but routes by the nick. */
-export function routingId(channel: string, address: string): string {
-	const bare = address.startsWith(`${channel}:`) ? address.slice(channel.length + 1) : address;
-	const id = bare.replace(/^(user|group|channel|room):/, '');
-	return channel === 'irc' ? id.replace(/!.*/s, '') : id;
+/** The same for every record of one chat. */
+export function chatIdOf({channel, accountId, peer}: Pick<Visit, 'channel' | 'accountId' | 'peer'>): string {
+	const keepsCase = peer.kind !== 'direct' && channelOf(channel).keepsRoomCase;
+	return `${channel} ${fold(accountId)} ${peer.kind} ${keepsCase ? peer.id : fold(peer.id)}`;
 }
 
-/** The key holds a room's id in lower case. An address beside it usually has the original. */
-function withStoredCase(id: string, addresses: ReadonlyArray<string | undefined>): string | undefined {
-	const address = addresses.find(text => text?.toLowerCase().includes(id));
-	const start = address?.toLowerCase().lastIndexOf(id) ?? 0;
-	return address?.slice(start, start + id.length);
-}
+/** The id under which a DM's writer appears among the participants and in the transcript. */
+export const senderIdOf = ({senderId, peer}: Chat): string => senderId ?? peer.id;
 
-/** The chat that wrote last, from the row's own delivery fields or, failing that, its key. */
+/** Sending to a chat makes its row too, with a start and a delivery, and nothing that a turn leaves. */
+export const wasOnlySentTo = ({delivery, sessionStartedAt, lastInteractionAt, status, totalTokens}: Session): boolean =>
+	delivery !== undefined &&
+	sessionStartedAt !== undefined &&
+	(lastInteractionAt ?? status ?? totalTokens) === undefined;
+
+/** The chat that the row delivers to, from its delivery fields or, failing that, its key. */
 export function latestVisit(session: Session): Visit | undefined {
-	const {delivery, key} = session;
+	const {delivery, key, lastInteractionAt} = session;
 	const [shape] = shapesOf(key);
 	const channel = delivery?.channel ?? shape?.channel;
 	if (!channel || channel === 'webchat') return undefined;
 	const chatType = delivery?.chatType ?? session.chatType;
-	const storedKind = isRoomType(chatType) ? (chatType as PeerKind) : isRoom(session) ? 'group' : 'direct';
-	const kind = shape?.kind ?? storedKind;
-
-	const address = kind === 'direct' ? (delivery?.from ?? delivery?.to) : (delivery?.to ?? delivery?.from);
-	const fromAddress = address && routingId(channel, splitThread(address).base);
-	const inKey = shape && withStoredCase(shape.peerId, [delivery?.to, delivery?.from]);
-	// A DM's key can hold a link's name in place of the id, so there the address comes first.
-	const storedId = kind === 'direct' || !shape ? fromAddress : inKey;
-	const id = storedId ?? shape?.peerId;
-	if (!id) return undefined;
-	const [parent] = kind === 'direct' || !session.parentSessionKey ? [] : shapesOf(session.parentSessionKey);
-	return {
+	const kindInKey = shape?.kind ?? (isRoom(session) ? 'group' : 'direct');
+	const chat = chatFrom({
 		channel,
-		accountId: delivery?.accountId ?? shape?.accountId ?? 'default',
-		peer: {kind, id},
-		parentPeer:
-			parent?.channel === channel && parent.peerId !== shape?.peerId
-				? {kind: parent.kind, id: parent.peerId}
-				: undefined,
-		lastAt: session.lastInteractionAt,
-		inContext: session.lastInteractionAt !== undefined && session.lastInteractionAt >= (session.sessionStartedAt ?? 0),
-		caseLost: !storedId,
-	};
+		kind: isRoomType(chatType) || chatType === 'direct' ? (chatType as PeerKind) : kindInKey,
+		from: delivery?.from && splitThread(delivery.from).base,
+		to: delivery?.to && splitThread(delivery.to).base,
+		threadId: delivery?.threadId,
+		space: session.space,
+		keyPeer: peerInKey(channel, key),
+		parentKeyPeer: peerInKey(channel, session.parentSessionKey),
+	});
+	return (
+		chat && {
+			...chat,
+			channel,
+			accountId: delivery?.accountId ?? shape?.accountId ?? 'default',
+			lastAt: lastInteractionAt,
+			inContext: lastInteractionAt !== undefined && lastInteractionAt >= (session.sessionStartedAt ?? 0),
+			isUnproven: wasOnlySentTo(session),
+		}
+	);
 }

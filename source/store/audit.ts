@@ -1,5 +1,6 @@
+import {routingId} from '../model/channels/stored-chat.js';
 import {sessionIdentity, type Session} from '../model/session.js';
-import {routingId, type Visit} from '../model/visits.js';
+import type {Visit} from '../model/visits.js';
 import type {ReadOnlyDatabase} from './database.js';
 
 type Row = [agentId: string, key: string, sessionId: string, occurredAt: number];

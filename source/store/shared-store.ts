@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import type {RuntimeBinding} from '../model/routing/runtime-bindings.js';
 import type {Cursor} from '../model/signals/cursor.js';
 import {mebibyte} from '../model/units.js';
 import {asNumber, asRecord, asText, parseRecord} from '../model/values.js';
@@ -8,6 +9,7 @@ import {healthOf, type DatabaseHealth} from './database-health.js';
 import {ReadOnlyDatabase} from './database.js';
 import {quietly, refuseBrokenLink, statOf} from './files.js';
 import {storeProblem, type Problem} from './problems.js';
+import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
 
 /** What the shared database says. Only the tables named in this folder are read; its keys and tokens never are. */
@@ -20,9 +22,10 @@ export type SharedFacts = {
 	readonly log?: SignalLog;
 	readonly latestSequence: number;
 	readonly cursors: readonly Cursor[];
+	readonly runtimeBindings: readonly RuntimeBinding[];
 };
 
-const nothing: SharedFacts = {registry: [], latestSequence: 0, cursors: []};
+const nothing: SharedFacts = {registry: [], latestSequence: 0, cursors: [], runtimeBindings: []};
 
 /** `state/openclaw.sqlite`. */
 export class SharedStore {
@@ -128,6 +131,7 @@ export class SharedStore {
 		const log = ['session_state_events', 'session_state_heads'].some(table => database.hasTable(table))
 			? this.#log
 			: undefined;
+		const [known, bindings] = [this.facts.runtimeBindings, readRuntimeBindings(database)];
 		return {
 			startedBy: versionIn('startup-migrations'),
 			createdBy: versionIn('primary'),
@@ -137,6 +141,7 @@ export class SharedStore {
 			log,
 			latestSequence: log?.latestSequence() ?? 0,
 			cursors: this.#readCursors(),
+			runtimeBindings: isDeepStrictEqual(bindings, known) ? known : bindings,
 		};
 	}
 

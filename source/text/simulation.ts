@@ -1,7 +1,8 @@
-import {nameOf, type Landing} from '../analysis/conversations.js';
+import {nameOf} from '../analysis/conversations.js';
+import type {Landing, UnknownFact} from '../analysis/landing.js';
 import type {Effect, Gathering, Move, Simulation} from '../analysis/simulation.js';
 import {recallInWords} from '../model/memory-recall.js';
-import {count} from '../model/values.js';
+import {count, unique} from '../model/values.js';
 import {blank, field, paragraphs, type Block} from './flow.js';
 import {accent, bad, dim, good, warn, type Line, type Span} from './line.js';
 import type {Column} from './table.js';
@@ -19,9 +20,14 @@ export const effects: Record<Effect, Span> = {
 	'depends-on-zone': dim('needs --tz'),
 };
 
+function unknownInWords(facts: readonly UnknownFact[]): string {
+	if (facts.includes('not-modelled')) return 'not modelled';
+	return facts.includes('variable') ? 'a variable is not set' : `${facts.join(', ')} not stored`;
+}
+
 export function landingLine({key, unknown}: Landing, width: number): Line {
 	if (key) return [compactKey(key, width)];
-	return [unknown.length > 0 ? dim(`unknown: ${unknown.join(', ')} not stored`) : bad('no owner')];
+	return [unknown.length > 0 ? dim(`unknown: ${unknownInWords(unknown)}`) : bad('no owner')];
 }
 
 export const moveColumns: Array<Column<Move>> = [
@@ -35,7 +41,9 @@ const someOf = <T>(items: readonly T[], describe: (item: T) => string) =>
 	items.slice(0, mostNames).map(describe).join(', ') +
 	(items.length > mostNames ? ` and ${items.length - mostNames} more` : '');
 
-const who = (moves: readonly Move[]) => someOf(moves, move => nameOf(move.conversation));
+const conversationsIn = (moves: readonly Move[]) => unique(moves.map(move => move.conversation));
+
+const who = (moves: readonly Move[]) => someOf(conversationsIn(moves), nameOf);
 
 const parties = ({people, rooms}: Gathering) =>
 	[people > 0 && count(people, 'person', 'people'), rooms > 0 && count(rooms, 'room')].filter(Boolean).join(' and ');
@@ -65,7 +73,12 @@ export function consequenceBlocks(simulation: Simulation): Block[] {
 		return group.length > 0 ? [field(label, `${what}: `, dim(who(group)))] : [];
 	};
 	return [
-		field('Moves', moved.length === 0 ? 'nothing' : `${moved.length} of ${count(moves.length, 'conversation')}`),
+		field(
+			'Moves',
+			moved.length === 0
+				? 'nothing'
+				: `${conversationsIn(moved).length} of ${count(simulation.conversationCount, 'conversation')}`,
+		),
 		...recallBlocks(simulation),
 		...(shared.length === 0 ? [field('Shared', good('no session holds more than one person’s DMs'))] : []),
 		...gatheringBlocks('Shared', shared, item => [
@@ -85,7 +98,11 @@ export function consequenceBlocks(simulation: Simulation): Block[] {
 		...having('Join', 'joins', 'join a session that has history of others'),
 		...having('Unknown', 'depends-on-zone', 'land in an old session, which is stale or not by the gateway’s time zone'),
 		...having('No owner', 'no-owner', 'get no reply, since no agent owns them'),
-		...having('Unknown', 'unknown', 'depend on a fact that was not stored'),
+		...having(
+			'Unknown',
+			'unknown',
+			'depend on a fact that was not stored, an unset variable or a rule that is not modelled',
+		),
 		...(leftBehind.length > 0
 			? [
 					field(

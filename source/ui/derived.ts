@@ -39,6 +39,7 @@ const dataOf = ({snapshot, clock}: Scene) => [
 	snapshot.sessions,
 	snapshot.config,
 	snapshot.shared.cursors,
+	snapshot.shared.runtimeBindings,
 	snapshot.gateway,
 	snapshot.problems.length,
 	Math.floor(clock.now / staleAfter(snapshot.sessions.length)),

@@ -118,6 +118,22 @@ export const cases = {
 			() => configured().message(peer, 'telegram', 'direct:1'),
 			() => bound({channel: 'discord', guildId: 'G'}).message('agent:ops:discord:channel:1', 'discord', 'channel:1'),
 		],
+		'not-followed': [
+			'warning',
+			() =>
+				configured()
+					.configuredAt(now - hour)
+					.message(peer, 'telegram', 'direct:1'),
+			() =>
+				configured()
+					.configuredAt(now - hour)
+					.message(peer, 'telegram', 'direct:1', {at: now - day}),
+		],
+		'not-modelled': [
+			'info',
+			() => configured().message('agent:main:wecom:group:7:user:1', 'wecom', 'group:7'),
+			() => configured({agents}).message('agent:ops:wecom:group:7', 'wecom', 'group:7'),
+		],
 		'no-owner': [
 			'warning',
 			() =>
@@ -154,6 +170,11 @@ export const cases = {
 		],
 	},
 	'binding-dead': {
+		'no-session': [
+			'warning',
+			() => configured().bind('slack', 'C1', 'agent:main:acp:1'),
+			() => configured({}, {'agent:main:acp:1': {}}).bind('slack', 'C1', 'agent:main:acp:1'),
+		],
 		'omitted-account': [
 			'warning',
 			() =>

@@ -92,7 +92,7 @@ test.each([
 		() =>
 			configured()
 				.message('agent:main:slack:slash:u1', 'slack', 'direct:U1')
-				.message('agent:main:acp:binding:irc:default:1', 'irc', 'group:#a'),
+				.message('agent:main:acp:0b9e', 'irc', 'group:#a'),
 	],
 	[
 		'a thread whose parent was not stored',

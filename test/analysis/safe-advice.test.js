@@ -4,7 +4,7 @@ import {findConversations} from '../../source/analysis/conversations.js';
 import {diagnose} from '../../source/analysis/findings/index.js';
 import {routerOf} from '../../source/analysis/lookup.js';
 import {fragmentOf} from '../../source/config/edits.js';
-import {routeMessage} from '../../source/model/routing/channels.js';
+import {routeMessage} from '../../source/model/routing/inbound.js';
 import {finish} from '../../source/model/task.js';
 import {day, minute} from '../../source/model/units.js';
 import {writeFiles} from '../support/folders.js';

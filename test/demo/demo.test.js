@@ -61,7 +61,7 @@ test('the store always agrees with route', () => {
 				demo.adoptScope(scope);
 				demo[before]();
 				const at = demo.now;
-				const {key} = traceMessage(reread(reader), sent, at).destination;
+				const {key} = traceMessage(reread(reader), sent, at).destinations[0];
 				demo.send(sent, 'hello');
 				expect(
 					reread(reader)

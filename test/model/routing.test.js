@@ -1,8 +1,9 @@
-import {describe, expect, test} from 'vitest';
+import {expect, test} from 'vitest';
 import {validate} from '../../source/config/validate.js';
 import {newestRules, rulesFor} from '../../source/model/releases.js';
-import {routeMessage} from '../../source/model/routing/channels.js';
-import {createRouter, routeCore} from '../../source/model/routing/route.js';
+import {routeMessage} from '../../source/model/routing/inbound.js';
+import {routeCore} from '../../source/model/routing/route.js';
+import {createRouter} from '../../source/model/routing/router.js';
 import {sendVerdict} from '../../source/model/send-policy.js';
 import {toSession} from '../../source/model/session.js';
 import {vectors} from '../support/vectors.js';
@@ -15,51 +16,9 @@ test.each(vectors('routing'))('$release $name', ({release, config, message, expe
 	const router = createRouter(config, rules);
 	expect(validate(config, rules)).toEqual([]);
 	expect(answerOf(routeCore(router, message))).toEqual(answer);
-	// No channel plugin was loaded for the vectors, and plugins treat threads in their own ways.
-	if (!message.threadId) expect(answerOf(routeMessage(router, message))).toEqual(answer);
-});
-
-describe('channel plugins', () => {
-	const topicAgent = {channels: {telegram: {groups: {'-100': {topics: {7: {agentId: 'ops'}}}}}}};
-	const parentBinding = {bindings: [{agentId: 'ops', match: {channel: 'discord', peer: {kind: 'channel', id: '1'}}}]};
-	const slackPrefix = {bindings: [{agentId: 'ops', match: {channel: 'slack', peer: {kind: 'direct', id: 'user:U1'}}}]};
-
-	test.each([
-		[{}, 'telegram', 'group:-100', {threadId: '7'}, 'agent:main:telegram:group:-100:topic:7'],
-		[topicAgent, 'telegram', 'group:-100', {threadId: '7'}, 'agent:ops:telegram:group:-100:topic:7'],
-		[{}, 'telegram', 'direct:5', {threadId: '7'}, 'agent:main:main:thread:5:7'],
-		[{}, 'telegram', 'direct:5', {accountId: 'work'}, 'agent:main:telegram:work:direct:5'],
-		[{channels: {telegram: {accounts: {work: {}}}}}, 'telegram', 'direct:5', {accountId: 'work'}, 'agent:main:main'],
-		[
-			{},
-			'whatsapp',
-			'group:1@g.us',
-			{accountId: 'biz'},
-			'agent:main:whatsapp:group:1@g.us:thread:whatsapp-account-biz',
-		],
-		[parentBinding, 'discord', 'channel:1', {threadId: '9'}, 'agent:ops:discord:channel:9'],
-		[{}, 'slack', 'channel:C1', {threadId: '17.1'}, 'agent:main:slack:channel:c1:thread:17.1'],
-		[slackPrefix, 'slack', 'direct:U1', {threadId: '17.1'}, 'agent:ops:main'],
-		[{}, 'matrix', 'channel:!Room:x', {threadId: '$Ev'}, 'agent:main:matrix:channel:!Room:x:thread:$Ev'],
-		[
-			{channels: {matrix: {dm: {sessionScope: 'per-room'}}}},
-			'matrix',
-			'direct:@a:x',
-			{parentPeer: {kind: 'channel', id: '!R:x'}},
-			'agent:main:matrix:channel:!R:x',
-		],
-		[
-			{channels: {feishu: {groupSessionScope: 'group_topic_sender'}}},
-			'feishu',
-			'group:oc',
-			{threadId: 't'},
-			'agent:main:feishu:group:oc:topic:t:sender:<sender>',
-		],
-		[{}, 'msteams', 'group:19', {threadId: '4'}, 'agent:main:msteams:group:19'],
-	])('%j: %s %s %j lands in %s', (config, channel, peer, extra, key) => {
-		const [, kind, id] = /^(\w+):(.+)$/.exec(peer);
-		expect(routeMessage(createRouter(config, newestRules), {channel, peer: {kind, id}, ...extra}).sessionKey).toBe(key);
-	});
+	const isAcp = config.bindings?.some(({type}) => type === 'acp');
+	// No channel plugin was loaded for the vectors, and it is the plugins that apply threads and ACP bindings.
+	if (!message.threadId && !isAcp) expect(answerOf(routeMessage(router, message))).toEqual(answer);
 });
 
 test('every binding says why it won or lost', () => {

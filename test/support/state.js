@@ -1,4 +1,5 @@
 import {randomUUID} from 'node:crypto';
+import {utimesSync} from 'node:fs';
 import path from 'node:path';
 import {onTestFinished} from 'vitest';
 import {locate} from '../../source/config/locate.js';
@@ -87,6 +88,36 @@ export class State {
 		this.writer.recordSender(agentOf(key), key, entry, {channel, accountId, peer: {kind, id}, ...facts}, sender ?? id);
 		const __openclaw = {senderId: sender ?? id, senderName: name, transport: {channel}};
 		return this.record(key, {type: 'message', message: {role: 'user', content: text, __openclaw}}, at);
+	}
+
+	/** Records that the agent wrote to a person or a room, which leaves a conversation row and no sign of a writer. */
+	sendTo(key, channel, peerText, at = now) {
+		const [, kind, id] = /^(\w+):(.*)$/s.exec(peerText);
+		const origin = {provider: channel, from: id, chatType: kind};
+		const delivery = {kind: 'external', context: {channel, accountId: 'default', to: id}, origin};
+		const {sessionId} = this.#put(key, {updatedAt: at, chatType: kind, delivery});
+		return this.#commit().sql(
+			`INSERT INTO conversations VALUES ('sent ${id}', '${channel}', 'default', '${kind}', '${id}', '${id}');
+			INSERT INTO session_conversations VALUES ('${sessionId}', 'sent ${id}', NULL, ${at})`,
+			this.writer.agentPath(agentOf(key)),
+		);
+	}
+
+	/** Adds a binding of the kind that a command makes at run time. */
+	bind(channel, conversationId, targetKey, {at = now - 3_600_000, expiresAt = null, metadata = {}} = {}) {
+		return this.sql(
+			`CREATE TABLE IF NOT EXISTS current_conversation_bindings (channel, account_id, conversation_id,
+				parent_conversation_id, target_session_key, status, bound_at, expires_at, metadata_json);
+			INSERT INTO current_conversation_bindings VALUES ('${channel}', 'default', '${conversationId}', NULL,
+				'${targetKey}', 'active', ${at}, ${expiresAt}, '${JSON.stringify(metadata)}')`,
+			this.sharedPath,
+		);
+	}
+
+	/** Backdates the config's last edit. */
+	configuredAt(at) {
+		utimesSync(path.join(this.dir, 'openclaw.json'), at / 1000, at / 1000);
+		return this;
 	}
 
 	record(key, event, at = now) {

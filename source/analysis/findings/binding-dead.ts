@@ -1,13 +1,14 @@
 import type {Edit} from '../../config/edits.js';
 import {cite, reviseConfig} from '../../config/load.js';
 import {accountSlug} from '../../model/keys.js';
-import {accountsOf, configuredChannels} from '../../model/routing/accounts.js';
+import {configuredChannels} from '../../model/routing/accounts.js';
 import {alwaysBeats, sameKind, type BindingRule} from '../../model/routing/bindings.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Task} from '../../model/task.js';
 import {asList, count, fold, groupBy, unique} from '../../model/values.js';
 import type {Conversation} from '../conversations.js';
 import {simulate} from '../simulation.js';
+import {boundToNothing} from './bound-to-nothing.js';
 import {asFragment, ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
 
 const titles = {
@@ -105,8 +106,10 @@ const exampleFor = ({channel, accountId, peer, guildId, teamId, roles}: BindingR
 	memberRoleIds: roles,
 });
 
-export function* bindingDead({snapshot, config, router, baseline}: Predictions): Task<Diagnosis[]> {
-	const written = router.bindings.filter(rule => rule.index !== undefined && rule.binding.type !== 'acp');
+function* configuredBindings({snapshot, config, router, baseline}: Predictions): Task<Diagnosis[]> {
+	const written = router.bindings.filter(
+		rule => rule.index !== undefined && rule.binding.type !== 'acp' && !rule.unsetFields,
+	);
 	if (written.length === 0) return [];
 	const byChannel = groupBy(baseline.placements, ({conversation}) => conversation.message.channel);
 	const winners = new Set(baseline.placements.map(({current}) => current.route.winner?.index));
@@ -117,7 +120,7 @@ export function* bindingDead({snapshot, config, router, baseline}: Predictions):
 		const placements = byChannel.get(rule.channel) ?? [];
 		const chats = placements.map(({conversation}) => conversation);
 		const configured = configuredChannels(router.settings).includes(rule.channel)
-			? accountsOf(router.settings, rule.channel).keys()
+			? router.accountsOf(rule.channel).byId.keys()
 			: [];
 		const accounts = unique([...configured, ...unique(chats.map(({message}) => message.accountId)).map(accountSlug)]);
 		const beatenBy = written.slice(0, position).find(earlier => alwaysBeats(earlier, rule));
@@ -182,4 +185,8 @@ export function* bindingDead({snapshot, config, router, baseline}: Predictions):
 			lead: {to: 'trace', message: exampleFor(first)},
 		})),
 	];
+}
+
+export function* bindingDead(predictions: Predictions): Task<Diagnosis[]> {
+	return [...boundToNothing(predictions), ...(yield* configuredBindings(predictions))];
 }

@@ -1,14 +1,14 @@
 import type {Edit} from '../../config/edits.js';
 import {cite} from '../../config/load.js';
+import {routingId} from '../../model/channels/stored-chat.js';
 import {recallSetting} from '../../model/memory-recall.js';
-import {accountsOf, configuredChannels} from '../../model/routing/accounts.js';
-import {routeMessage} from '../../model/routing/channels.js';
+import {configuredChannels} from '../../model/routing/accounts.js';
+import {routeMessage} from '../../model/routing/inbound.js';
 import {personOf} from '../../model/routing/identity.js';
 import {rosterOf} from '../../model/routing/roster.js';
 import type {Session} from '../../model/session.js';
 import {collect, type Task} from '../../model/task.js';
 import {asList, asRecord, count, groupBy, unique} from '../../model/values.js';
-import {routingId} from '../../model/visits.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {nameOf} from '../conversations.js';
 import {linksOf, routerOf} from '../lookup.js';
@@ -90,13 +90,14 @@ function observed(snapshot: Snapshot, shared: readonly Shared[]): Diagnosis[] {
 function admitted({config}: Snapshot) {
 	const router = routerOf(config);
 	return configuredChannels(router.settings).flatMap(channel =>
-		[...accountsOf(router.settings, channel)].flatMap(([accountId, account]) => {
+		[...router.accountsOf(channel).byId].flatMap(([accountId, account]) => {
 			const dm = asRecord(account.dm);
 			const policy = account.dmPolicy ?? dm.policy;
 			if (account.enabled === false || dm.enabled === false || policy === 'disabled') return [];
-			const allowed = asList(account.allowFrom ?? dm.allowFrom).map(id =>
-				routingId(channel, String(id).replace(/^tg:/, '')),
-			);
+			const allowed = asList(account.allowFrom ?? dm.allowFrom)
+				.map(id => routingId(channel, String(id)))
+				// An unset variable may name someone who is listed anyway.
+				.filter(id => !id.includes('${'));
 			const isOpen = allowed.includes('*') || (policy === 'open' && allowed.length === 0);
 			return (isOpen ? ['anyone', 'anyone else'] : allowed).flatMap(id => {
 				const {sessionKey: key, missing} = routeMessage(router, {channel, accountId, peer: {kind: 'direct', id}});

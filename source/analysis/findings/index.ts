@@ -3,7 +3,7 @@ import type {Task} from '../../model/task.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {planIfKnown, type CleanupPlan} from '../cleanup.js';
 import {findConversations, type Conversation} from '../conversations.js';
-import {routerOf} from '../lookup.js';
+import {routerAt} from '../lookup.js';
 import {baselineOf} from '../simulation.js';
 import {automationPileup} from './automation-pileup.js';
 import {bindingDead} from './binding-dead.js';
@@ -55,7 +55,7 @@ function* predict({snapshot, now}: Facts, conversations: readonly Conversation[]
 	const {config} = snapshot;
 	// Findings judge the what-if config as though it were the saved one.
 	const judged = {...snapshot, savedConfig: config};
-	const router = routerOf(config);
+	const router = routerAt(snapshot, config, now);
 	const baseline = yield* baselineOf(judged, conversations, now);
 	return {snapshot, now, config, router, baseline, cleanup: yield* planIfKnown(snapshot, now)};
 }

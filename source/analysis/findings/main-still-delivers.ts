@@ -4,9 +4,8 @@ import type {Router} from '../../model/routing/route.js';
 import type {Session} from '../../model/session.js';
 import {day, hour, minute, parseDuration, shortDuration} from '../../model/units.js';
 import {asRecord, asText, count, unique} from '../../model/values.js';
-import {latestVisit} from '../../model/visits.js';
+import {chatIdOf, latestVisit} from '../../model/visits.js';
 import {nameOf, type Stay} from '../conversations.js';
-import {chatIdOf} from '../senders.js';
 import type {Placement} from '../simulation.js';
 import {ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
 

@@ -3,23 +3,33 @@ import type {Session} from '../../model/session.js';
 import {each, type Task} from '../../model/task.js';
 import {day, shortDuration} from '../../model/units.js';
 import {count, unique} from '../../model/values.js';
-import {leadsTo, nameOf, type Stay} from '../conversations.js';
+import {nameOf, type Stay} from '../conversations.js';
+import {eachSessionOf, leadsTo, type Landing} from '../landing.js';
 import {dmScopeOf, type Placement} from '../simulation.js';
 import {commandFor, ifAny, listed, type Diagnosis, type Fix, type Predictions} from './finding.js';
 import {mainStillDelivers} from './main-still-delivers.js';
 import {noOwner} from './no-owner.js';
+import {isUnchangedSince, suspectsInWords} from './route-suspects.js';
 
 type Astray = Placement & {readonly stay: Stay};
 
 const liveWithin = 7 * day;
 const noCarry = 'No command carries history to the new key.';
 
+const keysOf = (landing: Landing) =>
+	eachSessionOf(landing)
+		.map(({route}) => route.sessionKey)
+		.join(' and ');
+
 const isPeerRow = ({key}: Session) => key.includes(':direct:');
 
 /** Offers to retire a row only once every chat in it has been seen to write elsewhere, and it has been quiet for a day. */
 function retirement({snapshot, now, config, baseline}: Predictions, group: readonly Astray[], advice: string): Fix {
 	const inUse = new Set(
-		baseline.placements.flatMap(({conversation, current}) => [conversation.stays[0]?.session.id, current.id]),
+		baseline.placements.flatMap(({conversation, current}) => [
+			conversation.stays[0]?.session.id,
+			...eachSessionOf(current).map(({id}) => id),
+		]),
 	);
 	const isUnused = (session: Session) =>
 		!inUse.has(session.id) && session.status !== 'running' && now - (session.lastInteractionAt ?? 0) >= day;
@@ -39,24 +49,32 @@ function retirement({snapshot, now, config, baseline}: Predictions, group: reado
 }
 
 export function* routeDrift(predictions: Predictions): Task<Diagnosis[]> {
-	const {now, router, baseline} = predictions;
+	const {now, router, baseline, config} = predictions;
 	const drifted: Astray[] = [];
+	const contradicting: Astray[] = [];
 	const doubled: Astray[] = [];
 	const leftovers: Astray[] = [];
 	const leftMain: Astray[] = [];
+	const unexplained: Astray[] = [];
 	const unowned: Placement[] = [];
 	yield* each(baseline.placements, placement => {
 		const {conversation, current} = placement;
-		if (current.unknown.length > 0) return;
-		if (!current.key) return void unowned.push(placement);
+		const {unknown, route} = current;
+		if (unknown.includes('variable')) return;
+		if (!route.agentId && !unknown.includes('not-modelled'))
+			return void (unknown.length === 0 && unowned.push(placement));
 		for (const [index, stay] of conversation.stays.entries()) {
-			const {session} = stay;
+			const {session, lastAt, isExplained} = stay;
 			if (session.archivedAt !== undefined || leadsTo(router, current, session)) continue;
-			const isOldScope = conversation.message.peer.kind === 'direct' && session.agentId === current.route.agentId;
-			const isLive = !isOldScope && now - stay.lastAt < liveWithin;
+			// With no prediction to trust, an older row cannot be called astray either.
+			if (!isExplained) unexplained.push({...placement, stay});
+			if (!isExplained || unknown.includes('not-modelled')) continue;
+			const isOldScope = conversation.message.peer.kind === 'direct' && session.agentId === route.agentId;
+			const isLive = !isOldScope && now - lastAt < liveWithin;
 			// A main session that a chat has left is still in use, so it is no leftover.
 			const earlier = isMainKey(session.key) ? leftMain : isLive ? doubled : leftovers;
-			(index === 0 ? drifted : earlier).push({...placement, stay});
+			const latest = isUnchangedSince(config, lastAt) ? contradicting : drifted;
+			(index === 0 ? latest : earlier).push({...placement, stay});
 		}
 	});
 
@@ -66,12 +84,19 @@ export function* routeDrift(predictions: Predictions): Task<Diagnosis[]> {
 		evidence: listed(
 			group,
 			item =>
-				`${nameOf(item.conversation)} wrote into ${item.stay.session.key} ${shortDuration(now - item.stay.lastAt)} ago; the config leads to ${item.current.key ?? ''}`,
+				`${nameOf(item.conversation)} wrote into ${item.stay.session.key} ${shortDuration(now - item.stay.lastAt)} ago; the config leads to ${keysOf(item.current)}`,
 		),
 		lead: {to: 'trace', message: conversation.message} as const,
 	});
 	return [
 		...noOwner(predictions, unowned),
+		...ifAny(contradicting, first => ({
+			...describe(contradicting, first),
+			cause: 'not-followed',
+			severity: 'warning',
+			title: `The gateway did not follow the config for ${count(contradicting.length, 'conversation')}`,
+			fix: {summary: suspectsInWords(predictions, contradicting)},
+		})),
 		...ifAny(drifted, first => ({
 			...describe(drifted, first),
 			cause: 'latest',
@@ -95,6 +120,18 @@ export function* routeDrift(predictions: Predictions): Task<Diagnosis[]> {
 			severity: 'info',
 			title: `${count(leftovers.length, 'old row')} left by earlier routing`,
 			fix: retirement(predictions, leftovers, 'They are harmless, and can be retired.'),
+		})),
+		...ifAny(unexplained, first => ({
+			...describe(unexplained, first),
+			evidence: listed(
+				unexplained,
+				({conversation, stay}) =>
+					`${nameOf(conversation)} wrote into ${stay.session.key}, which no agent, scope, link or binding would give it`,
+			),
+			cause: 'not-modelled',
+			severity: 'info',
+			title: `The routing of ${count(unique(unexplained.map(item => item.conversation)).length, 'conversation')} is not modelled`,
+			fix: {summary: 'Nothing to do. The stored key is what the gateway did, by a rule that clawloupe does not know.'},
 		})),
 	];
 }

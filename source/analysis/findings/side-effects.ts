@@ -5,7 +5,8 @@ import {recallChange, recallInWords} from '../../model/memory-recall.js';
 import {collect, type Task} from '../../model/task.js';
 import {count} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
-import {landingOf, leadsTo, nameOf, type Conversation, type Landing} from '../conversations.js';
+import {nameOf, type Conversation} from '../conversations.js';
+import {eachSessionOf, landingOf, leadsTo, type Landing} from '../landing.js';
 import {routerOf} from '../lookup.js';
 
 const routingSettings = /^(bindings|agents|channels|broadcast|session(\.(scope|dmScope|groupScope|identityLinks)|$))/;
@@ -36,11 +37,15 @@ export function* sideEffectsOf(
 	const fixed = mended?.settings ? mended : reviseConfig(config, edits);
 	if (!fixed.settings) return waits;
 	const [today, router] = [config.settings && routerOf(config), routerOf(fixed)];
+	const idsOf = (landing: Landing) =>
+		eachSessionOf(landing)
+			.map(({id}) => id)
+			.join();
 	const moved = yield* collect(conversations, conversation => {
 		const landing = landingOf(router, conversation);
 		const stored = conversation.stays[0]?.session;
 		const before = today && landingOf(today, conversation);
-		const isSame = before && before.id === landing.id;
+		const isSame = before && idsOf(before) === idsOf(landing);
 		const isWhereItWrote = !before?.id && stored && leadsTo(router, landing, stored);
 		return isSame || isWhereItWrote || landing.unknown.length > 0 ? undefined : {conversation, landing};
 	});

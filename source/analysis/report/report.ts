@@ -1,12 +1,14 @@
+import type {Router} from '../../model/routing/route.js';
 import {peerKinds} from '../../model/settings.js';
 import {roleOf} from '../../model/session.js';
 import type {Task} from '../../model/task.js';
 import {groupBy, unique} from '../../model/values.js';
 import {fileConfigOf, type Snapshot} from '../../store/snapshot.js';
-import {findConversations, landingOf, type Conversation} from '../conversations.js';
+import {findConversations, type Conversation} from '../conversations.js';
 import type {Finding} from '../findings/finding.js';
 import {diagnose} from '../findings/index.js';
-import {routerOf} from '../lookup.js';
+import {landingOf} from '../landing.js';
+import {routerAt} from '../lookup.js';
 import {watchesOf} from '../watchers.js';
 import {Pseudonyms} from './pseudonyms.js';
 import {publicSettings} from './settings.js';
@@ -54,7 +56,7 @@ function counts({stores}: Snapshot, names: Pseudonyms): string[] {
 }
 
 function routing(
-	{config}: Snapshot,
+	router: Router | undefined,
 	conversations: readonly Conversation[],
 	findings: readonly Finding[],
 	names: Pseudonyms,
@@ -64,7 +66,7 @@ function routing(
 	const shown = unique([...conversations.filter(isInvolved), ...conversations]).slice(0, mostConversations);
 	const rows = shown.map(conversation => {
 		const {channel, accountId, peer} = conversation.message;
-		const landing = config.settings && landingOf(routerOf(config), conversation);
+		const landing = router && landingOf(router, conversation);
 		const winner = landing?.route.winner?.index;
 		return [
 			names.channel(channel),
@@ -106,7 +108,12 @@ export function* publicReport(snapshot: Snapshot, now: number, version: string):
 			...table(['Severity', 'Id', 'Finding', 'Basis', 'Keys'], findingRows),
 			...(skipped.length > 0 ? ['', `Not checked: ${skipped.map(check => check.id).join(', ')}.`] : []),
 		],
-		Conversations: routing(snapshot, yield* findConversations(snapshot), findings, names),
+		Conversations: routing(
+			snapshot.config.settings && routerAt(snapshot, snapshot.config, now),
+			yield* findConversations(snapshot),
+			findings,
+			names,
+		),
 	};
 	return [
 		'# OpenClaw session report',

@@ -1,10 +1,7 @@
 import {accountSlug, agentSlug} from '../keys.js';
-import type {Rules} from '../releases.js';
-import type {Binding, Settings} from '../settings.js';
+import type {Binding} from '../settings.js';
 import {fold} from '../values.js';
-import {configuredChannels} from './accounts.js';
 import type {Message, Peer} from './message.js';
-import type {DefaultOwner} from './roster.js';
 
 /** From the most specific to the least. The first tier that holds a match wins. */
 export const tiers = [
@@ -33,6 +30,8 @@ export type BindingRule = {
 	readonly guildId?: string;
 	readonly teamId?: string;
 	readonly roles?: readonly string[];
+	/** `agentId`, or names in `match`, that hold a variable which is not set. */
+	readonly unsetFields?: readonly string[];
 };
 
 export type Consideration = {readonly rule: BindingRule} & (
@@ -40,7 +39,7 @@ export type Consideration = {readonly rule: BindingRule} & (
 	| {readonly outcome: 'mismatch'; readonly mismatch: Mismatch}
 );
 
-function toRule(binding: Binding, index?: number): BindingRule {
+export function toRule(binding: Binding, index?: number): BindingRule {
 	const {channel, accountId, peer, guildId, teamId, roles} = binding.match;
 	return {
 		index,
@@ -53,19 +52,6 @@ function toRule(binding: Binding, index?: number): BindingRule {
 		teamId: teamId?.trim() || undefined,
 		roles: roles?.length ? roles : undefined,
 	};
-}
-
-const isCatchAll = (rule: BindingRule) =>
-	rule.binding.type !== 'acp' && rule.accountId === '*' && !rule.peer && !rule.guildId && !rule.teamId && !rule.roles;
-
-export function bindingRules(settings: Settings, owner: DefaultOwner, rules: Rules): BindingRule[] {
-	const written = (settings.bindings ?? []).map((binding, index) => toRule(binding, index));
-	const {agentId} = owner;
-	if (rules.roster === 'list' || owner.because !== 'marked-default' || !agentId) return written;
-	const implicit = configuredChannels(settings)
-		.filter(channel => !written.some(rule => rule.channel === channel && isCatchAll(rule)))
-		.map(channel => toRule({agentId, match: {channel, accountId: '*'}}));
-	return [...written, ...implicit];
 }
 
 /** `group` and `channel` match each other. */
@@ -87,10 +73,10 @@ function tierOf(rule: BindingRule, message: Message): Tier | undefined {
 
 function consider(rule: BindingRule, message: Message): Consideration {
 	const miss = (mismatch: Mismatch): Consideration => ({rule, outcome: 'mismatch', mismatch});
-	if (rule.binding.type === 'acp') return miss('acp');
 	if (!rule.channel || rule.channel !== message.channel) return miss('channel');
 	if (rule.accountId !== '*' && rule.accountId !== message.accountId) return miss('account');
 	if (rule.peer?.id === '') return miss('blank-peer');
+	if (rule.binding.type === 'acp') return miss('acp');
 	const tier = tierOf(rule, message);
 	if (!tier) return miss('peer');
 	if (rule.guildId && rule.guildId !== message.guildId?.trim()) return miss('guild');

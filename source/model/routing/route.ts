@@ -2,10 +2,12 @@ import {accountSlug, isMainKey, mainKeyOf, normalizeKey} from '../keys.js';
 import type {Rules} from '../releases.js';
 import type {ConfigPath, DmScope, GroupScope, Settings} from '../settings.js';
 import {fold} from '../values.js';
-import {bindingRules, considerBindings, type BindingRule, type Consideration, type Tier} from './bindings.js';
-import {linkFinder, type IdentityLink, type LinkFinder} from './identity.js';
+import type {Accounts} from './accounts.js';
+import {considerBindings, type BindingRule, type Consideration, type Tier} from './bindings.js';
+import type {IdentityLink, LinkFinder} from './identity.js';
 import type {Message} from './message.js';
-import {defaultOwner, type DefaultOwner} from './roster.js';
+import type {DefaultOwner} from './roster.js';
+import type {RuntimeBindings} from './runtime-bindings.js';
 
 /** A config prepared for routing many messages. */
 export type Router = {
@@ -14,9 +16,12 @@ export type Router = {
 	readonly owner: DefaultOwner;
 	readonly bindings: readonly BindingRule[];
 	readonly findLink: LinkFinder;
+	readonly accountsOf: (channel: string) => Accounts;
+	/** From the gateway's state, not its config. */
+	readonly runtimeBindings?: RuntimeBindings;
 };
 
-export type Scope = {readonly source?: ConfigPath} & (
+export type Scope = {readonly source?: ConfigPath; readonly isChannelsOwn?: boolean} & (
 	{readonly setting: 'dmScope'; readonly value: DmScope} | {readonly setting: 'groupScope'; readonly value: GroupScope}
 );
 
@@ -27,6 +32,8 @@ export type Choice = {
 	readonly matchedBy: Tier | 'default';
 	/** Unset when no agent owns the message. */
 	readonly agentId?: string;
+	/** A setting of the channel chose the agent, whatever the bindings say. */
+	readonly isChannelsChoice?: boolean;
 };
 
 export type Route = Choice & {
@@ -36,12 +43,6 @@ export type Route = Choice & {
 	readonly baseKey?: string;
 	readonly sessionKey?: string;
 };
-
-export function createRouter(settings: Settings, rules: Rules): Router {
-	const owner = defaultOwner(settings, rules);
-	const bindings = bindingRules(settings, owner, rules);
-	return {settings, rules, owner, bindings, findLink: linkFinder(settings.session?.identityLinks)};
-}
 
 export function chooseAgent(router: Router, inbound: Message): Choice {
 	const message = {...inbound, channel: fold(inbound.channel), accountId: accountSlug(inbound.accountId)};
@@ -63,7 +64,12 @@ export function scopeFor({settings}: Router, {message, winner}: Choice): Scope {
 		: {setting, value: block?.groupScope ?? 'per-group', source};
 }
 
-function keyRest({channel, accountId, peer}: Choice['message'], scope: Scope, link?: IdentityLink): string {
+/** The key without its agent. */
+export function keyRest(
+	{channel, accountId, peer}: Choice['message'],
+	scope: Scope['value'],
+	link?: {name: string},
+): string {
 	const place = channel || 'unknown';
 	const id = (link?.name ?? peer.id).trim() || 'unknown';
 	return {
@@ -72,7 +78,7 @@ function keyRest({channel, accountId, peer}: Choice['message'], scope: Scope, li
 		'per-peer': `direct:${id}`,
 		'per-channel-peer': `${place}:direct:${id}`,
 		'per-account-channel-peer': `${place}:${accountId}:direct:${id}`,
-	}[scope.value];
+	}[scope];
 }
 
 /** The key as stored: with the thread suffix, or as `global` where that scope swaps a bare main key. */
@@ -86,7 +92,7 @@ export function buildRoute(router: Router, choice: Choice, scope = scopeFor(rout
 	if (!agentId) return {...choice, scope};
 	const isolatesPeers = scope.setting === 'dmScope' && scope.value !== 'main';
 	const link = isolatesPeers ? router.findLink(message.channel, message.peer.id) : undefined;
-	const baseKey = normalizeKey(`agent:${agentId}:${keyRest(message, scope, link)}`);
+	const baseKey = normalizeKey(`agent:${agentId}:${keyRest(message, scope.value, link)}`);
 	return {...choice, scope, link, baseKey, sessionKey: storedKey(router, baseKey, message.threadId)};
 }
 

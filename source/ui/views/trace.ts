@@ -2,6 +2,7 @@ import {messageFrom} from '../../analysis/conversations.js';
 import {visitsOf} from '../../analysis/senders.js';
 import {requireAccepted} from '../../analysis/simulation.js';
 import {parsePeer, traceAutomation, traceMessage, type Trace} from '../../analysis/trace.js';
+import {channelOf} from '../../model/channels/index.js';
 import {agentSlug, splitThread, restOf} from '../../model/keys.js';
 import type {Message, Peer} from '../../model/routing/message.js';
 import type {Session} from '../../model/session.js';
@@ -15,7 +16,7 @@ import {notice, textPane} from '../widgets/text.js';
 
 const hints: Record<(typeof messageFields)[number], [label: string, hint: string]> = {
 	channel: ['Channel', 'such as telegram'],
-	account: ['Account', 'default'],
+	account: ['Account', 'the default one'],
 	peer: ['Peer', 'such as direct:41'],
 	thread: ['Thread', 'none'],
 	parentPeer: ['Parent', 'none'],
@@ -63,8 +64,10 @@ export function formForSession({snapshot}: Scene, session: Session | undefined):
 	const [, kind, id] = /^(cron|hook):(.+?)(:run:.*)?$/s.exec(restOf(session.key)) ?? [];
 	if (kind) return {...emptyForm, [kind]: id, agent: session.agentId};
 	const [latest] = visitsOf(snapshot, session).toSorted((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
-	const threadId = splitThread(session.key).threadId?.replace(`${latest?.peer.id ?? ''}:`, '');
-	return latest && formFor({...messageFrom(latest), threadId: latest.channel === 'whatsapp' ? undefined : threadId});
+	if (!latest) return undefined;
+	const suffix = splitThread(session.key).threadId;
+	const {threadIn = String} = channelOf(latest.channel);
+	return formFor({...messageFrom(latest), threadId: suffix && threadIn(suffix, latest.peer)});
 }
 
 /** The selected session's chat, or else the latest chat of any, so that the view does not open empty. */
@@ -111,7 +114,7 @@ export function tracePane(scene: Scene, size: Size): Body {
 	const trace = traceOf(scene);
 	const title = trace && trace.config !== scene.snapshot.savedConfig ? 'Trace · what-if' : 'Trace';
 	if (!trace) return {title, ...notice('Enter a channel and a peer, or press w on a session to start from it.', size)};
-	const key = trace.destination?.key;
+	const key = trace.destinations[0]?.key;
 	return {
 		title,
 		...textPane(scene.state, 'trace', traceBlocks(trace, scene.clock), size),
