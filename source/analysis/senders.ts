@@ -64,7 +64,7 @@ function wroteSinceReset(
 }
 
 function mergeVisits(earlier: Visit, later: Visit): Visit {
-	const known = Object.entries(earlier).filter(([, value]) => value !== undefined);
+	const known = Object.entries<unknown>(earlier).filter(([, value]) => value !== undefined);
 	return {
 		...later,
 		...Object.fromEntries(known),

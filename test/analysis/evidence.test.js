@@ -2,9 +2,8 @@ import {describe, expect, test} from 'vitest';
 import {day, hour, minute} from '../../source/model/units.js';
 import {ask} from '../support/program.js';
 import {jsonState, now} from '../support/state.js';
-import {configured, dms, main} from './finding-cases.js';
+import {agents, configured, dms, main} from './installs.js';
 
-const agents = {entries: {main: {default: true}, ops: {}}};
 const room = 'agent:main:slack:channel:c1';
 const opsRoom = 'agent:ops:slack:channel:c1';
 

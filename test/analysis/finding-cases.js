@@ -2,21 +2,13 @@ import {truncateSync} from 'node:fs';
 import {day, hour, minute} from '../../source/model/units.js';
 import {writeFiles} from '../support/folders.js';
 import {event, prune, watch} from '../support/signals.js';
-import {jsonState, many, now, State} from '../support/state.js';
+import {jsonState, many, now} from '../support/state.js';
+import {configured, dms, main, peer, room, session} from './installs.js';
+import {routingCases} from './routing-cases.js';
 
-export const main = 'agent:main:main';
-const peer = 'agent:main:telegram:direct:1';
-const room = 'agent:main:telegram:group:-100123';
-const agents = {entries: {main: {default: true}, ops: {}}};
-
-export const configured = (config, sessions) => new State({config, sessions});
-export const session = (block, sessions) => configured({session: block}, sessions);
 const maintenance = (block, sessions) => session({maintenance: block}, sessions);
-const bound = (...matches) => configured({agents, bindings: matches.map(match => ({agentId: 'ops', match}))});
 const linked = (dmScope, identityLinks) => session({dmScope, identityLinks});
 export const telegram = block => configured({channels: {telegram: block}});
-export const dms = (state, ...senders) =>
-	senders.reduce((next, [channel, id, at]) => next.message(main, channel, `direct:${id}`, {at}), state);
 const rows = (size, rest, fields = {}) => many(size, index => [`agent:main:${rest}:${index}`, fields]);
 const legacy = (state, keys) => {
 	writeFiles(state.dir, {'agents/main/sessions/sessions.json': Object.fromEntries(keys.map(key => [key, {}]))});
@@ -28,11 +20,6 @@ const longWal = size => {
 	truncateSync(`${state.mainPath}-wal`, size);
 	return state;
 };
-const explicit = {ownership: 'explicit', entries: {main: {}, ops: {}}};
-const mainAndPeer = heartbeat =>
-	dms(session({dmScope: 'per-channel-peer'}), ['telegram', 1, now - 10 * day])
-		.put({[main]: heartbeat})
-		.message(peer, 'telegram', 'direct:1');
 const padded = size => {
 	const state = configured({}, {[main]: {}})
 		.sql('CREATE TABLE trajectory_runtime_events AS SELECT zeroblob(500000)')
@@ -112,116 +99,7 @@ export const cases = {
 		],
 		'main-key': ['info', () => session({mainKey: 'home'}), () => session({mainKey: 'main'})],
 	},
-	'route-drift': {
-		latest: [
-			'warning',
-			() => configured().message(peer, 'telegram', 'direct:1'),
-			() => bound({channel: 'discord', guildId: 'G'}).message('agent:ops:discord:channel:1', 'discord', 'channel:1'),
-		],
-		'not-followed': [
-			'warning',
-			() =>
-				configured()
-					.configuredAt(now - hour)
-					.message(peer, 'telegram', 'direct:1'),
-			() =>
-				configured()
-					.configuredAt(now - hour)
-					.message(peer, 'telegram', 'direct:1', {at: now - day}),
-		],
-		'not-modelled': [
-			'info',
-			() => configured().message('agent:main:wecom:group:7:user:1', 'wecom', 'group:7'),
-			() => configured({agents}).message('agent:ops:wecom:group:7', 'wecom', 'group:7'),
-		],
-		'no-owner': [
-			'warning',
-			() =>
-				configured({agents: explicit})
-					.message(room, 'telegram', 'group:-100123')
-					.message('agent:ops:telegram:group:-7', 'telegram', 'group:-7'),
-			() =>
-				configured({agents: {...explicit, defaults: {systemAgent: {agentId: 'main'}}}}).message(
-					room,
-					'telegram',
-					'group:-100123',
-				),
-		],
-		'main-delivers': ['warning', () => mainAndPeer({updatedAt: now - minute}), () => mainAndPeer({})],
-		'two-rows': [
-			'warning',
-			() =>
-				configured({agents})
-					.message(room.replace('main', 'ops'), 'telegram', 'group:-100123', {at: now - hour})
-					.message(room, 'telegram', 'group:-100123'),
-			() =>
-				configured({agents})
-					.message(room.replace('main', 'ops'), 'telegram', 'group:-100123', {at: now - 9 * day})
-					.message(room, 'telegram', 'group:-100123'),
-		],
-		leftovers: [
-			'info',
-			() => dms(configured().message(peer, 'telegram', 'direct:1', {at: now - hour}), ['telegram', 1]),
-			() =>
-				dms(configured({}, {[peer]: {archivedAt: 1}}).message(peer, 'telegram', 'direct:1', {at: now - hour}), [
-					'telegram',
-					1,
-				]),
-		],
-	},
-	'binding-dead': {
-		'no-session': [
-			'warning',
-			() => configured().bind('slack', 'C1', 'agent:main:acp:1'),
-			() => configured({}, {'agent:main:acp:1': {}}).bind('slack', 'C1', 'agent:main:acp:1'),
-		],
-		'omitted-account': [
-			'warning',
-			() =>
-				bound({channel: 'telegram', peer: {kind: 'group', id: '-100123'}}).message(room, 'telegram', 'group:-100123', {
-					accountId: 'work',
-				}),
-			() =>
-				bound({channel: 'telegram', peer: {kind: 'group', id: '-100123'}}).message(room, 'telegram', 'group:-100123'),
-		],
-		'chat-as-account': [
-			'warning',
-			() => bound({channel: 'telegram', accountId: '-100123'}).message(room, 'telegram', 'group:-100123'),
-			() => bound({channel: 'telegram', accountId: '7'}),
-		],
-		'unknown-account': [
-			'warning',
-			() =>
-				bound({channel: 'telegram', accountId: 'wrok'}).message(room, 'telegram', 'group:-100123', {accountId: 'work'}),
-			() =>
-				configured({
-					agents,
-					bindings: [{agentId: 'ops', match: {channel: 'telegram', accountId: 'Work'}}],
-					channels: {telegram: {accounts: {work: {}}}},
-				}),
-		],
-		'peer-case': [
-			'warning',
-			() => dms(bound({channel: 'slack', peer: {kind: 'direct', id: 'u1'}}), ['slack', 'U1']),
-			() => dms(bound({channel: 'slack', peer: {kind: 'direct', id: 'U1'}}), ['slack', 'U1']),
-		],
-		shadowed: [
-			'warning',
-			() =>
-				bound(
-					{channel: 'slack', teamId: 'T', accountId: '*'},
-					{channel: 'slack', teamId: 'T', accountId: 'work'},
-					{channel: 'irc'},
-					{channel: 'irc'},
-				),
-			() => bound({channel: 'slack', accountId: '*'}, {channel: 'slack', accountId: 'work'}),
-		],
-		'never-matched': [
-			'info',
-			() => dms(bound({channel: 'irc'}), ['slack', 1]),
-			() => dms(bound({channel: 'irc'}), ['irc', 1]),
-		],
-	},
+	...routingCases,
 	'identity-link-ineffective': {
 		'channel-in-key': [
 			'warning',

@@ -6,7 +6,8 @@ import {writeFiles} from '../support/folders.js';
 import {withFragment} from '../support/fragments.js';
 import {ask} from '../support/program.js';
 import {jsonState, now, read} from '../support/state.js';
-import {cases, configured, dms, main, recordedFor, session, telegram} from './finding-cases.js';
+import {cases, recordedFor, telegram} from './finding-cases.js';
+import {configured, dms, main, session} from './installs.js';
 
 const findingsIn = ({dir}) => finish(diagnose(read(dir), now)).findings;
 

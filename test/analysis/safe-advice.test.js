@@ -11,7 +11,8 @@ import {writeFiles} from '../support/folders.js';
 import {withFragment} from '../support/fragments.js';
 import {ask, run} from '../support/program.js';
 import {jsonState, now, read, State} from '../support/state.js';
-import {cases, configured, dms, main} from './finding-cases.js';
+import {cases} from './finding-cases.js';
+import {configured, dms, main} from './installs.js';
 
 const findingsIn = ({dir}) => finish(diagnose(read(dir), now)).findings;
 const findingIn = (install, id) => findingsIn(install).find(finding => finding.id === id);

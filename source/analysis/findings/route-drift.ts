@@ -61,8 +61,8 @@ export function* routeDrift(predictions: Predictions): Task<Diagnosis[]> {
 		const {conversation, current} = placement;
 		const {unknown, route} = current;
 		if (unknown.includes('variable')) return;
-		if (!route.agentId && !unknown.includes('not-modelled'))
-			return void (unknown.length === 0 && unowned.push(placement));
+		if (!route.agentId && unknown.length === 0) return void unowned.push(placement);
+		if (!route.agentId && !unknown.includes('not-modelled')) return;
 		for (const [index, stay] of conversation.stays.entries()) {
 			const {session, lastAt, isExplained} = stay;
 			if (session.archivedAt !== undefined || leadsTo(router, current, session)) continue;

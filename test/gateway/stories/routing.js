@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {ada, ben, group, mainKey, ownKey, topic} from '../rig/chats.js';
 import {answer, command, storedRows} from '../rig/clawloupe.js';
-import {gateway} from '../rig/gateway.js';
+import {gateway, patience} from '../rig/gateway.js';
 
 const chats = [ada, ben, group, topic];
 const roomKeys = ['agent:main:telegram:group:-1001000000001', 'agent:main:telegram:group:-1001000000002:topic:42'];
@@ -47,6 +47,15 @@ export function routing() {
 	test('after a change to per-channel-peer, messages land where route said', async () => {
 		await gateway.restartWith({dmScope: 'per-channel-peer'});
 		expect(await landAsPredicted(chats)).toEqual(separateKeys);
+	});
+
+	test('under an edit that it rejects, messages still land where route said', async () => {
+		const said = gateway.output.length;
+		gateway.editConfig(({session}) => Object.assign(session, {dmScope: 'main', stray: true}));
+		await expect.poll(() => gateway.output.slice(said), {timeout: patience}).toMatch(/invalid config/i);
+		expect(command(['config']).json).toMatchObject({valid: false, lastGood: expect.stringMatching(/last-good$/)});
+		expect(await landAsPredicted([ada])).toEqual([ownKey(ada)]);
+		gateway.editConfig(({session}) => Object.assign(session, {dmScope: 'per-channel-peer', stray: undefined}));
 	});
 
 	test('simulate says what going back to main would share and strand', () => {
