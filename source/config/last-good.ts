@@ -13,7 +13,9 @@ export const readLastGood = (location: Location, env: Environment): ConfigSource
 	readConfigSource({...location, configPath: lastGoodPath(location)}, env);
 
 /** The copy, if it can be what the gateway runs with. It cannot if the fault lies in an include that both name. */
-export function judgeLastGood(source: ConfigSource, rules: Rules): Config | undefined {
+export function judgeLastGood(source: ConfigSource, rules: Rules, runningSince: number): Config | undefined {
+	// A start of 2026.9.6 can skip the copy, and leave one from an earlier run.
+	if ((source.changedAt ?? 0) < runningSince) return undefined;
 	// A gateway that may not write its config keeps no copy, so one that is there is old.
 	if (source.texts.size === 0 || source.error || isReadOnly(source)) return undefined;
 	const config = judgeConfig(source, rules);

@@ -11,7 +11,8 @@ type Configs = Pick<Snapshot, 'config' | 'savedConfig' | 'rejectedConfig'>;
 /** Follows the config's files, and picks the config that is in force. */
 export class ConfigWatch {
 	#file: Config;
-	#isRunning = false;
+	/** When the gateway that runs on this config started, if one does. */
+	#runningSince?: number;
 	/** Read only while it is needed. */
 	#lastGood?: ConfigSource;
 	#fingerprint: string;
@@ -49,11 +50,11 @@ export class ConfigWatch {
 		return true;
 	}
 
-	/** `isRunning` is whether a gateway of that release runs on this config. */
-	judge(rules: Rules, isRunning: boolean): void {
+	/** `runningSince` is set if a gateway of that release runs on this config. */
+	judge(rules: Rules, runningSince: number | undefined): void {
 		const isSameRelease = rules === this.#file.rules;
-		if (isSameRelease && isRunning === this.#isRunning) return;
-		this.#isRunning = isRunning;
+		if (isSameRelease && runningSince === this.#runningSince) return;
+		this.#runningSince = runningSince;
 		if (!isSameRelease) this.#file = judgeConfig(this.#file.source, rules);
 		if (!isSameRelease || isRejected(this.#file)) this.#configs = this.#choose();
 	}
@@ -65,9 +66,10 @@ export class ConfigWatch {
 	#choose(): Configs {
 		const file = this.#file;
 		const revised = reviseConfig(file, this.edits);
-		const source =
-			this.#isRunning && isRejected(file) ? (this.#lastGood ??= readLastGood(this.location, this.env)) : undefined;
-		const lastGood = source && judgeLastGood(source, file.rules);
+		const since = isRejected(file) ? this.#runningSince : undefined;
+		const lastGood =
+			since !== undefined &&
+			judgeLastGood((this.#lastGood ??= readLastGood(this.location, this.env)), file.rules, since);
 		if (!lastGood) return {config: revised, savedConfig: file};
 		// A what-if that mends the file asks about the file.
 		if (!isRejected(revised)) return {config: revised, savedConfig: lastGood};

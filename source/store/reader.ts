@@ -248,7 +248,8 @@ export class StateReader {
 		const {startedBy = release.version} = this.#shared.facts;
 		// Under another release, the question is what a start of that one would do.
 		const isOtherRelease = release.source === 'flag' && startedBy !== release.version;
-		this.#config.judge(this.#release.rules, ['up', 'unseen'].includes(this.#gateway.state) && !isOtherRelease);
+		const isRunning = ['up', 'unseen'].includes(this.#gateway.state) && !isOtherRelease;
+		this.#config.judge(this.#release.rules, isRunning ? (this.#shared.facts.lastBootAt ?? 0) : undefined);
 		const {location, zone} = this.options;
 		const install = {
 			location,

@@ -49,6 +49,15 @@ describe('the last good config', () => {
 		expect(ask(dir, [...route, '--set', 'session.dmScope=main']).json.sessionKey).toBe(main);
 	});
 
+	test('does not count when it is older than the gateway’s start', () => {
+		const startedAt = at => {
+			const state = broken().lock();
+			return read(state.sql(`INSERT INTO gateway_boot_lifecycle VALUES (${at})`, state.sharedPath).dir);
+		};
+		expect(startedAt(Date.now() - 60_000).rejectedConfig).toBeDefined();
+		expect(startedAt(Date.now() + 60_000).rejectedConfig).toBeUndefined();
+	});
+
 	test('does not count when the gateway is down, or when it is invalid itself', () => {
 		expect(read(broken().dir).config.settings).toBeUndefined();
 		expect(read(broken({$include: 'gone'}).lock().dir).rejectedConfig).toBeUndefined();

@@ -1,3 +1,4 @@
+import {readFile} from 'node:fs/promises';
 import {expect, test} from 'vitest';
 import {ada, ben, group, mainKey, ownKey, topic} from '../rig/chats.js';
 import {answer, command, storedRows} from '../rig/clawloupe.js';
@@ -50,6 +51,10 @@ export function routing() {
 	});
 
 	test('under an edit that it rejects, messages still land where route said', async () => {
+		// 2026.9.6 keeps a copy on a reload, and not always at start-up.
+		gateway.editConfig(({session}) => Object.assign(session, {resetTriggers: ['/new', '/reset']}));
+		const copy = () => readFile(`${gateway.stateDir}/openclaw.json.last-good`, 'utf8');
+		await expect.poll(copy, {timeout: patience}).toContain('resetTriggers');
 		const said = gateway.output.length;
 		gateway.editConfig(({session}) => Object.assign(session, {dmScope: 'main', stray: true}));
 		await expect.poll(() => gateway.output.slice(said), {timeout: patience}).toMatch(/invalid config/i);
