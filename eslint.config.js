@@ -4,27 +4,20 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** Data flows one way, so each layer may import only the ones listed for it. */
-const layers = {
-	model: [],
-	config: ['model'],
-	store: ['model', 'config'],
-	analysis: ['model', 'config', 'store'],
-	actions: ['model', 'config', 'store', 'analysis'],
-	demo: ['model', 'config', 'store', 'analysis', 'actions'],
-	text: ['model', 'config', 'store', 'analysis', 'actions'],
-	commands: ['model', 'config', 'store', 'analysis', 'actions', 'demo', 'text'],
-	ui: ['model', 'config', 'store', 'analysis', 'actions', 'demo', 'text', 'commands'],
-};
+const order = 'util model config store analysis actions demo terminal wording commands cli ui'.split(' ');
+const layers = Object.fromEntries(
+	order.map((layer, index) => [layer, order.slice(0, index + (layer === 'commands' ? 2 : 0))]),
+);
 
 const powers = [
 	{
 		owners: ['store', 'demo'],
-		regex: 'better-sqlite3|/(sqlite-binding|database)\\.js$',
+		regex: 'better-sqlite3|/(driver|database)\\.js$',
 		message: 'Only store/ and demo/ know SQL.',
 	},
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
 	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
-	{owners: Object.keys(layers).slice(1), regex: '^node:(?!crypto$)', message: 'model/ is pure.'},
+	{owners: Object.keys(layers).slice(2), regex: '^node:(?!crypto$)', message: 'model/ is pure.'},
 ];
 
 function layerRules(layer, allowed) {

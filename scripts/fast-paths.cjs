@@ -1,6 +1,6 @@
 // Ink takes every row apart into Unicode cells for each frame. clawloupe's rows are finished text that is mostly ASCII
 // and borders, so these answer for such rows at once and leave anything else to the libraries.
-const {isNarrow} = require('../source/text/narrow.ts');
+const {isNarrow} = require('../source/terminal/narrow.ts');
 
 // eslint-disable-next-line no-control-regex
 const styling = /\u001B\[[\d;]*m/g;

@@ -2,11 +2,11 @@
 import {closeSync} from 'node:fs';
 import {constants} from 'node:os';
 import {isatty} from 'node:tty';
-import {reportFailure, requireFlagsOf, runCommand} from './commands/dispatch.js';
-import {parseArguments, version} from './commands/flags.js';
-import {help} from './commands/help.js';
-import {setUp} from './commands/setup.js';
-import {codeOf} from './model/failure.js';
+import {reportFailure, requireFlagsOf, runCommand} from './cli/dispatch.js';
+import {parseArguments, version} from './cli/flags.js';
+import {help} from './cli/help.js';
+import {setUp} from './cli/setup.js';
+import {codeOf} from './util/failure.js';
 
 const argv = process.argv.slice(2);
 

@@ -1,7 +1,7 @@
 import {execFile, type ExecFileException} from 'node:child_process';
-import {Failure} from '../model/failure.js';
-import {mebibyte} from '../model/units.js';
-import {asRecord, asText, parseRecord} from '../model/values.js';
+import {Failure} from '../util/failure.js';
+import {mebibyte} from '../util/units.js';
+import {asRecord, asText, parseRecord} from '../util/values.js';
 
 export type Launch = {
 	readonly program: string;

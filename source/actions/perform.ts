@@ -1,12 +1,12 @@
 import {storeOf} from '../analysis/lookup.js';
-import {Failure} from '../model/failure.js';
 import {wasReset, type Session} from '../model/session.js';
-import type {Task} from '../model/task.js';
-import {count} from '../model/values.js';
 import {readState} from '../store/reader.js';
 import {runToEnd} from '../store/slices.js';
 import type {Snapshot} from '../store/snapshot.js';
-import type {Desk, Request, SessionAction} from './desk.js';
+import {Failure} from '../util/failure.js';
+import type {Task} from '../util/task.js';
+import {count} from '../util/values.js';
+import type {ActionContext, Request, SessionAction} from './context.js';
 import {previewAction, type Preview} from './preview.js';
 
 export type RowOutcome = {
@@ -28,8 +28,8 @@ export type Outcome = {
 };
 
 /** Reads the whole directory afresh, owing nothing to what is on screen. */
-function* withFreshState<T>(desk: Desk, use: (snapshot: Snapshot) => Task<T>): Task<T> {
-	const reader = yield* readState(desk.reader);
+function* withFreshState<T>(context: ActionContext, use: (snapshot: Snapshot) => Task<T>): Task<T> {
+	const reader = yield* readState(context.reader);
 	try {
 		return yield* use(reader.snapshot());
 	} finally {
@@ -37,8 +37,8 @@ function* withFreshState<T>(desk: Desk, use: (snapshot: Snapshot) => Task<T>): T
 	}
 }
 
-export const previewAfresh = async (desk: Desk, request: Request): Promise<Preview> =>
-	runToEnd(withFreshState(desk, snapshot => previewAction(desk, snapshot, request)));
+export const previewAfresh = async (context: ActionContext, request: Request): Promise<Preview> =>
+	runToEnd(withFreshState(context, snapshot => previewAction(context, snapshot, request)));
 
 function whatHappened(before: Session, after: Session | undefined, kind: SessionAction | 'enforce'): string {
 	if (!after) return 'delete';
@@ -77,17 +77,21 @@ const changed = (hasRun: boolean) =>
 	);
 
 /** Carries out exactly what was previewed, and then reports what the store shows, whatever the command said. */
-export async function perform(desk: Desk, shown: Preview, report: (progress: string) => void): Promise<Outcome> {
+export async function perform(
+	context: ActionContext,
+	shown: Preview,
+	report: (progress: string) => void,
+): Promise<Outcome> {
 	let hasRun = false;
 	let failure: Failure | undefined;
 	try {
 		report('Checking the release of openclaw');
-		const reader = await runToEnd(readState(desk.reader));
-		await desk.operator.vouch(reader.snapshot()).finally(() => reader.close());
+		const reader = await runToEnd(readState(context.reader));
+		await context.executor.checkVersion(reader.snapshot()).finally(() => reader.close());
 
 		for (const [index, {agentId}] of shown.calls.entries()) {
 			report('Reading the store again');
-			const current = await previewAfresh(desk, shown.request);
+			const current = await previewAfresh(context, shown.request);
 			const agents = hasRun ? [agentId] : [...shown.stamps.keys(), ...current.stamps.keys()];
 			const call = current.calls.find(other => other.agentId === agentId);
 			if (!call || agents.some(id => current.stamps.get(id) !== shown.stamps.get(id))) {
@@ -107,7 +111,7 @@ export async function perform(desk: Desk, shown: Preview, report: (progress: str
 	if (!hasRun) return {rows: [], failure};
 
 	report('Reading what happened');
-	const outcome = await runToEnd(withFreshState(desk, snapshot => compare(shown, snapshot)));
+	const outcome = await runToEnd(withFreshState(context, snapshot => compare(shown, snapshot)));
 	const surprises = outcome.rows.filter(row => !row.asPlanned).length;
 	if (surprises > 0)
 		failure ??= new Failure('differs', `The result differs from the plan in ${count(surprises, 'row')}.`, 1);

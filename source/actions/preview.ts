@@ -1,16 +1,16 @@
 import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
 import {findSession, routerOf, storeOf} from '../analysis/lookup.js';
-import {describeIssue} from '../config/load.js';
+import {describeIssue} from '../config/config.js';
+import {deliveryChatOf} from '../model/chat-records.js';
 import {classifyKey, pinHolds} from '../model/cleanup/protections.js';
 import {isMainKey, normalizeKey, parseAgentKey} from '../model/keys.js';
 import {routeMessage} from '../model/routing/inbound.js';
 import {storedKey} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
-import type {Task} from '../model/task.js';
-import {count} from '../model/values.js';
-import {latestVisit} from '../model/visits.js';
 import {fileConfigOf, type Snapshot} from '../store/snapshot.js';
-import {refusal, type Call, type Desk, type Request, type SessionAction} from './desk.js';
+import type {Task} from '../util/task.js';
+import {count} from '../util/values.js';
+import {refusal, type Call, type ActionContext, type Request, type SessionAction} from './context.js';
 
 /** What the operator is shown, and the only thing that may then be done. */
 export type Preview = {
@@ -24,7 +24,7 @@ export type Preview = {
 	readonly stamps: ReadonlyMap<string, string>;
 };
 
-export function requireAllowed({readOnly, whatIfs}: Pick<Desk, 'readOnly' | 'whatIfs'>): void {
+export function requireAllowed({readOnly, whatIfs}: Pick<ActionContext, 'readOnly' | 'whatIfs'>): void {
 	if (readOnly) throw refusal('read-only', 'clawloupe is read-only here (--read-only or CLAWLOUPE_READ_ONLY).');
 	if (whatIfs.length > 0)
 		throw refusal(
@@ -42,8 +42,8 @@ function gatewayKeyFor({key, agentId}: Session, {config}: Snapshot): string {
 /** `--fix-dm-scope` goes by the top-level scope alone, so it also takes rows that a binding still routes to. */
 function liveRowsRetired({stores}: CleanupPlan, {config}: Snapshot): string[] {
 	const isInUse = (session: Session) => {
-		const visit = latestVisit(session);
-		return visit !== undefined && routeMessage(routerOf(config), visit).sessionKey === session.key;
+		const record = deliveryChatOf(session);
+		return record !== undefined && routeMessage(routerOf(config), record).sessionKey === session.key;
 	};
 	const live = stores.flatMap(({rows}) => rows.filter(row => row.pass === 'dm-scope' && isInUse(row.session)));
 	return live
@@ -100,11 +100,15 @@ function consequencesOf(kind: SessionAction, session: Session, {shared, release:
 	return lines[kind].flatMap(line => line || []);
 }
 
-function previewSession(desk: Desk, snapshot: Snapshot, {kind, agentId, key}: Exclude<Request, {kind: 'enforce'}>) {
+function previewSession(
+	context: ActionContext,
+	snapshot: Snapshot,
+	{kind, agentId, key}: Exclude<Request, {kind: 'enforce'}>,
+) {
 	const session = storeOf(snapshot, agentId)?.get(key);
 	if (!session)
 		throw refusal('no-such-session', `there is no session "${key}" in the store, and OpenClaw would create it.`);
-	const call = desk.operator.sessionCall(snapshot, kind, session);
+	const call = context.executor.sessionCall(snapshot, kind, session);
 	const obstacle = obstacleTo(kind, session, snapshot);
 	if (obstacle) throw refusal('not-possible', obstacle);
 	const consequences = consequencesOf(kind, session, snapshot);
@@ -121,7 +125,7 @@ function previewSession(desk: Desk, snapshot: Snapshot, {kind, agentId, key}: Ex
 	return {session, consequences, calls: [call], stamps: new Map([[agentId, stamp]])};
 }
 
-function* previewEnforce({operator, clock}: Desk, snapshot: Snapshot, options: CleanupOptions) {
+function* previewEnforce({executor, clock}: ActionContext, snapshot: Snapshot, options: CleanupOptions) {
 	const unmigrated = snapshot.stores.find(
 		store => store.queries && store.queries.format !== snapshot.release.rules.store,
 	);
@@ -130,9 +134,9 @@ function* previewEnforce({operator, clock}: Desk, snapshot: Snapshot, options: C
 			'not-possible',
 			`the store of ${unmigrated.agentId} is not in this release’s format. Run "openclaw doctor --fix" first.`,
 		);
-	const optionsFor = (agentId: string) => operator.cleanupOptions(snapshot, agentId, options);
+	const optionsFor = (agentId: string) => executor.cleanupOptions(snapshot, agentId, options);
 	const plan = yield* planStores(snapshot, clock(), options, optionsFor);
-	const calls = plan.stores.map(({agentId}) => operator.cleanupCall(snapshot, agentId, optionsFor(agentId)));
+	const calls = plan.stores.map(({agentId}) => executor.cleanupCall(snapshot, agentId, optionsFor(agentId)));
 	const stamps = plan.stores.map(({agentId, rows, disk}, index) => {
 		const taken = rows
 			.filter(row => row.action !== 'keep')
@@ -152,8 +156,8 @@ function* previewEnforce({operator, clock}: Desk, snapshot: Snapshot, options: C
 }
 
 /** Plans an action, or refuses it with its cause. It changes nothing and starts no process. */
-export function* previewAction(desk: Desk, snapshot: Snapshot, request: Request): Task<Preview> {
-	requireAllowed(desk);
+export function* previewAction(context: ActionContext, snapshot: Snapshot, request: Request): Task<Preview> {
+	requireAllowed(context);
 	const problem = snapshot.problems.find(
 		({agentId}) => request.kind === 'enforce' || (agentId ?? request.agentId) === request.agentId,
 	);
@@ -163,7 +167,7 @@ export function* previewAction(desk: Desk, snapshot: Snapshot, request: Request)
 	if (issue) throw refusal('config-invalid', `the config is not valid as written: ${describeIssue(config, issue)}.`);
 	const details =
 		request.kind === 'enforce'
-			? yield* previewEnforce(desk, snapshot, request.options)
-			: previewSession(desk, snapshot, request);
+			? yield* previewEnforce(context, snapshot, request.options)
+			: previewSession(context, snapshot, request);
 	return {request, stateDir: snapshot.location.stateDir, ...details};
 }

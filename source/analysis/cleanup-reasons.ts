@@ -4,8 +4,8 @@ import {pinHolds, type Protection} from '../model/cleanup/protections.js';
 import {isCronRunKey} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
 import {activityOf} from '../model/session.js';
-import {day, exactDuration, hour, minute, second} from '../model/units.js';
-import {count} from '../model/values.js';
+import {day, exactDuration, hour, minute, second} from '../util/units.js';
+import {count} from '../util/values.js';
 
 export const protectionNames: Record<Protection, string> = {
 	held: 'held by --active-key',

@@ -1,5 +1,5 @@
+import {requireSettings, type Config} from '../config/config.js';
 import {doubtAbout, unknownBecause, unsetAt} from '../config/doubts.js';
-import {requireSettings, type Config} from '../config/load.js';
 import {planDisk, type DiskPlan} from '../model/cleanup/disk.js';
 import {capTrigger, limitsOf, type Limits} from '../model/cleanup/limits.js';
 import {
@@ -11,9 +11,9 @@ import {
 } from '../model/cleanup/plan.js';
 import {isCronRunKey} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
-import type {Task} from '../model/task.js';
-import type {StoreQueries} from '../store/backend.js';
+import type {StoreQueries} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
+import type {Task} from '../util/task.js';
 
 export type CleanupOptions = {
 	readonly fixDmScope?: boolean;

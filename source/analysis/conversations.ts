@@ -1,12 +1,12 @@
+import {chatIdOf} from '../model/chat-records.js';
 import {rulesExplain} from '../model/routing/explain.js';
 import type {Message} from '../model/routing/message.js';
 import type {Session} from '../model/session.js';
-import {each, type Task} from '../model/task.js';
-import {fold} from '../model/values.js';
-import {chatIdOf} from '../model/visits.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {each, type Task} from '../util/task.js';
+import {fold} from '../util/values.js';
 import {linkNamesOf} from './lookup.js';
-import {visitsOf, type NamedVisit} from './senders.js';
+import {chatsIn, type NamedChatRecord} from './senders.js';
 
 /** A conversation's traffic in one session. */
 export type Stay = {
@@ -29,15 +29,15 @@ export type Conversation = {
 	readonly stays: Stay[];
 };
 
-export function messageFrom(visit: NamedVisit, known?: Message): Conversation['message'] {
+export function messageFrom(record: NamedChatRecord, known?: Message): Conversation['message'] {
 	return {
-		channel: visit.channel,
-		accountId: visit.accountId,
-		peer: visit.peer,
-		parentPeer: known?.parentPeer ?? visit.parentPeer,
-		guildId: known?.guildId ?? visit.guildId,
-		teamId: known?.teamId ?? visit.teamId,
-		memberRoleIds: known?.memberRoleIds ?? visit.memberRoleIds,
+		channel: record.channel,
+		accountId: record.accountId,
+		peer: record.peer,
+		parentPeer: known?.parentPeer ?? record.parentPeer,
+		guildId: known?.guildId ?? record.guildId,
+		teamId: known?.teamId ?? record.teamId,
+		memberRoleIds: known?.memberRoleIds ?? record.memberRoleIds,
 	};
 }
 
@@ -46,16 +46,16 @@ export function* findConversations(snapshot: Snapshot): Task<Conversation[]> {
 	const linkNames = new Set([snapshot.savedConfig, snapshot.config].flatMap(linkNamesOf));
 	const boundKeys = new Set(snapshot.shared.runtimeBindings.map(binding => binding.targetKey));
 	yield* each(snapshot.sessions, session => {
-		for (const visit of visitsOf(snapshot, session)) {
-			const id = chatIdOf(visit);
-			const conversation = found.get(id) ?? {id, message: messageFrom(visit), caseLost: true, stays: []};
-			const peer = conversation.caseLost ? visit.peer : conversation.message.peer;
-			conversation.message = {...messageFrom(visit, conversation.message), peer};
-			conversation.caseLost &&= visit.caseLost === true;
-			conversation.name ??= visit.name;
-			conversation.lacksParent ||= visit.lacksParent;
-			const isExplained = rulesExplain(visit, session.key, linkNames) || boundKeys.has(session.key);
-			const stay = {session, lastAt: visit.lastAt ?? session.updatedAt ?? 0, inContext: visit.inContext, isExplained};
+		for (const record of chatsIn(snapshot, session)) {
+			const id = chatIdOf(record);
+			const conversation = found.get(id) ?? {id, message: messageFrom(record), caseLost: true, stays: []};
+			const peer = conversation.caseLost ? record.peer : conversation.message.peer;
+			conversation.message = {...messageFrom(record, conversation.message), peer};
+			conversation.caseLost &&= record.caseLost === true;
+			conversation.name ??= record.name;
+			conversation.lacksParent ||= record.lacksParent;
+			const isExplained = rulesExplain(record, session.key, linkNames) || boundKeys.has(session.key);
+			const stay = {session, lastAt: record.lastAt ?? session.updatedAt ?? 0, inContext: record.inContext, isExplained};
 			const place = conversation.stays.findLastIndex(other => other.lastAt >= stay.lastAt) + 1;
 			conversation.stays.splice(place, 0, stay);
 			found.set(id, conversation);

@@ -1,9 +1,9 @@
 import Fuse from 'fuse.js';
 import {shapesOf} from '../model/keys.js';
-import {parseLength} from '../model/moment.js';
 import {officialKind, roleOf, type Session} from '../model/session.js';
-import {fold, own} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {parseLength} from '../util/moment.js';
+import {fold, own} from '../util/values.js';
 import {freshnessOf} from './freshness.js';
 
 type Test = (session: Session) => boolean;
@@ -64,17 +64,17 @@ const timeFields: Record<string, (session: Session) => number | undefined> = {
 /** The test for a word such as `kind:group`, a message if it cannot be read, or nothing for a plain word. */
 function fieldTest(typed: string, snapshot: Snapshot, now: number): Test | string | undefined {
 	const word = typed.toLowerCase();
-	const [, not, name = '', operator, value = ''] = /^(!?)([a-z]+)([:<>])(.*)$/.exec(word) ?? [];
+	const [, not, name = '', comparison, value = ''] = /^(!?)([a-z]+)([:<>])(.*)$/.exec(word) ?? [];
 	const signed = (test: Test): Test => (not ? session => !test(session) : test);
 	const timeOf = own(timeFields, name);
-	if (timeOf && operator !== ':') {
+	if (timeOf && comparison !== ':') {
 		const limit = parseLength(typed.replace(/^[^<>]*./, ''));
 		if (limit === undefined) return `"${typed}" needs a duration, such as ${name}>7d or ${name}<30m`;
 		return signed(session =>
-			operator === '>' ? now - (timeOf(session) ?? now) > limit : now - (timeOf(session) ?? 0) < limit,
+			comparison === '>' ? now - (timeOf(session) ?? now) > limit : now - (timeOf(session) ?? 0) < limit,
 		);
 	}
-	if (operator !== ':') return undefined;
+	if (comparison !== ':') return undefined;
 	if (name === 'is') {
 		const tests = stateTests(snapshot, now);
 		const [, test] = Object.entries(tests).find(([state]) => value && state.startsWith(value)) ?? [];

@@ -6,7 +6,7 @@ import {routeMessage, routesOf, type InboundRoute} from '../model/routing/inboun
 import type {Message} from '../model/routing/message.js';
 import {storedKey, type Router} from '../model/routing/route.js';
 import {sessionIdentity, type Session} from '../model/session.js';
-import {fold, unique} from '../model/values.js';
+import {fold, unique} from '../util/values.js';
 import type {Conversation} from './conversations.js';
 
 /** `variable` is a `${VAR}` that is not set, and `not-modelled` a stored key that no rule explains. */

@@ -1,14 +1,14 @@
-import {requireSettings, type Config} from '../config/load.js';
-import {Failure, usageError} from '../model/failure.js';
+import {requireSettings, type Config} from '../config/config.js';
 import {normalizeKey, parseAgentKey} from '../model/keys.js';
 import {linkFinder, type LinkFinder} from '../model/routing/identity.js';
 import type {Router} from '../model/routing/route.js';
 import {createRouter} from '../model/routing/router.js';
 import {bindingsInForce} from '../model/routing/runtime-bindings.js';
 import type {Session} from '../model/session.js';
-import {asList, asRecord, fold} from '../model/values.js';
-import type {Store} from '../store/agent-store.js';
+import type {Store} from '../store/sessions/agent-store.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {Failure, usageError} from '../util/failure.js';
+import {asList, asRecord, fold} from '../util/values.js';
 
 const routers = new WeakMap<Config, Router>();
 

@@ -1,6 +1,6 @@
-import {Failure} from '../model/failure.js';
-import {asRecord, asText} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {Failure} from '../util/failure.js';
+import {asRecord, asText} from '../util/values.js';
 
 /** Where the gateway is, if the config says that it is not here. Only the host is named, since a URL can hold a secret. */
 export function remoteGatewayOf({savedConfig, gateway}: Snapshot): string | undefined {

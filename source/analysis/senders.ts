@@ -1,16 +1,16 @@
 import {routingId} from '../model/channels/stored-chat.js';
+import {chatIdOf, deliveryChatOf, senderIdOf, type ChatRecord} from '../model/chat-records.js';
 import {isMainKey, restOf} from '../model/keys.js';
 import {personOf} from '../model/routing/identity.js';
 import {roleOf, type Session} from '../model/session.js';
 import type {TranscriptEntry} from '../model/transcript.js';
-import {minute, second} from '../model/units.js';
-import {fold, unique} from '../model/values.js';
-import {chatIdOf, latestVisit, senderIdOf, type Visit} from '../model/visits.js';
-import type {StoreQueries} from '../store/backend.js';
+import type {StoreQueries} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {minute, second} from '../util/units.js';
+import {fold, unique} from '../util/values.js';
 import {linksOf, storeOf} from './lookup.js';
 
-export type NamedVisit = Visit & {readonly name?: string; readonly inContext: boolean};
+export type NamedChatRecord = ChatRecord & {readonly name?: string; readonly inContext: boolean};
 
 export type SenderReport = {
 	readonly channel?: string;
@@ -63,7 +63,7 @@ function wroteSinceReset(
 	return recent.reachesReset || inTranscript ? inTranscript && shortBy < 5 * minute : shortBy < 5 * second;
 }
 
-function mergeVisits(earlier: Visit, later: Visit): Visit {
+function mergeChats(earlier: ChatRecord, later: ChatRecord): ChatRecord {
 	const known = Object.entries<unknown>(earlier).filter(([, value]) => value !== undefined);
 	return {
 		...later,
@@ -76,30 +76,31 @@ function mergeVisits(earlier: Visit, later: Visit): Visit {
 }
 
 /** The run records of 2026.7 name a DM's writer, and the delivery fields its chat. A send changes only the latter. */
-function withRunRecords(recorded: readonly Visit[], latest: Visit): Visit[] {
-	const isLatest = ({channel, peer}: Visit) => channel === latest.channel && fold(peer.id) === fold(senderIdOf(latest));
-	const visits = recorded.map(visit =>
-		isLatest(visit) ? {...visit, peer: latest.peer, caseLost: latest.caseLost} : visit,
+function withRunRecords(recorded: readonly ChatRecord[], latest: ChatRecord): ChatRecord[] {
+	const isLatest = ({channel, peer}: ChatRecord) =>
+		channel === latest.channel && fold(peer.id) === fold(senderIdOf(latest));
+	const chats = recorded.map(record =>
+		isLatest(record) ? {...record, peer: latest.peer, caseLost: latest.caseLost} : record,
 	);
 	const isUnrecorded = latest.peer.kind === 'direct' && recorded.length > 0 && !recorded.some(isLatest);
-	return [...visits, isUnrecorded ? {...latest, isUnproven: true} : latest];
+	return [...chats, isUnrecorded ? {...latest, isUnproven: true} : latest];
 }
 
-function storedVisits(queries: StoreQueries, session: Session, latest: Visit | undefined): readonly Visit[] {
-	const recorded = queries.visits(session);
+function storedChats(queries: StoreQueries, session: Session, latest: ChatRecord | undefined): readonly ChatRecord[] {
+	const recorded = queries.chats(session);
 	if (!latest) return recorded;
 	if (queries.format === 'json') return withRunRecords(recorded, latest);
 	return recorded.length > 0 ? recorded : [latest];
 }
 
-function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
-	const latest = latestVisit(session);
+function readChats(queries: StoreQueries, session: Session): NamedChatRecord[] {
+	const latest = deliveryChatOf(session);
 	const latestId = latest && chatIdOf(latest);
-	const byChat = new Map<string, Visit>();
-	for (const visit of storedVisits(queries, session, latest)) {
-		const id = chatIdOf(visit);
+	const byChat = new Map<string, ChatRecord>();
+	for (const record of storedChats(queries, session, latest)) {
+		const id = chatIdOf(record);
 		const known = byChat.get(id);
-		byChat.set(id, known ? mergeVisits(known, visit) : visit);
+		byChat.set(id, known ? mergeChats(known, record) : record);
 	}
 	const stored = byChat.get(latestId ?? '');
 	if (latest && stored?.roughTime)
@@ -107,17 +108,17 @@ function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
 
 	const isDoubtful = byChat.size > 1 || (isMainKey(session.key) && stored?.isUnproven);
 	const recent = isDoubtful ? recentTurns(queries, session) : {turns: [], reachesReset: false};
-	return [...byChat].flatMap(([chatId, visit]) => {
-		const turns = recent.turns.filter(turn => isFrom(turn, visit.channel, senderIdOf(visit), visit.conversationRef));
-		if (visit.isUnproven && turns.length === 0) return [];
-		const ownName = visit.peer.kind === 'direct' ? turns.find(turn => turn.sender?.name)?.sender?.name : undefined;
+	return [...byChat].flatMap(([chatId, record]) => {
+		const turns = recent.turns.filter(turn => isFrom(turn, record.channel, senderIdOf(record), record.conversationRef));
+		if (record.isUnproven && turns.length === 0) return [];
+		const ownName = record.peer.kind === 'direct' ? turns.find(turn => turn.sender?.name)?.sender?.name : undefined;
 		const judged =
-			visit.roughTime && recent.reachesReset && recent.turns.length > 0
+			record.roughTime && recent.reachesReset && recent.turns.length > 0
 				? turns.length > 0
-				: wroteSinceReset(visit.lastAt ?? 0, session, turns.length > 0, recent);
+				: wroteSinceReset(record.lastAt ?? 0, session, turns.length > 0, recent);
 		return {
-			...visit,
-			inContext: visit.inContext ?? judged,
+			...record,
+			inContext: record.inContext ?? judged,
 			name: ownName ?? (chatId === latestId ? session.delivery?.name : undefined),
 		};
 	});
@@ -125,18 +126,18 @@ function readVisits(queries: StoreQueries, session: Session): NamedVisit[] {
 
 const takesChats = (session: Session) => chatRoles.has(roleOf(session)) && !isAddressed.test(restOf(session.key));
 
-const visitsByRow = new WeakMap<Session, {readonly rereads: number; readonly visits: NamedVisit[]}>();
+const chatsByRow = new WeakMap<Session, {readonly rereads: number; readonly chats: NamedChatRecord[]}>();
 
 /** Every chat whose messages have landed in the session. */
-export function visitsOf(snapshot: Snapshot, session: Session): NamedVisit[] {
+export function chatsIn(snapshot: Snapshot, session: Session): NamedChatRecord[] {
 	const queries = storeOf(snapshot, session.agentId)?.queries;
 	if (!queries || !takesChats(session)) return [];
 	// Any session can gain a sender without its row changing. The few that are likely to are never cached.
-	const cached = visitsByRow.get(session);
-	if (cached?.rereads === snapshot.rereads) return cached.visits;
-	const visits = readVisits(queries, session);
-	if (!isMainKey(session.key) && visits.length <= 1) visitsByRow.set(session, {rereads: snapshot.rereads, visits});
-	return visits;
+	const cached = chatsByRow.get(session);
+	if (cached?.rereads === snapshot.rereads) return cached.chats;
+	const chats = readChats(queries, session);
+	if (!isMainKey(session.key) && chats.length <= 1) chatsByRow.set(session, {rereads: snapshot.rereads, chats});
+	return chats;
 }
 
 /** Everyone who has written into the session, the latest first. */
@@ -154,11 +155,11 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 			senders.set(fold(`${channel} ${id}`), {...sender, person, name});
 	};
 
-	const visits = takesChats(session) ? readVisits(queries, session) : [];
-	const direct = visits.filter(({peer}) => peer.kind === 'direct');
+	const chats = takesChats(session) ? readChats(queries, session) : [];
+	const direct = chats.filter(({peer}) => peer.kind === 'direct');
 	for (const {channel, accountId, peer, name, lastAt, inContext} of direct)
 		add({channel, accountId, id: peer.id, name, lastAt, inContext});
-	const peerIds = new Map(direct.map(visit => [fold(`${visit.channel} ${senderIdOf(visit)}`), visit.peer.id]));
+	const peerIds = new Map(direct.map(record => [fold(`${record.channel} ${senderIdOf(record)}`), record.peer.id]));
 	const idOf = (channel: string, address: string) => {
 		const id = routingId(channel, address);
 		return peerIds.get(fold(`${channel} ${id}`)) ?? id;

@@ -1,6 +1,4 @@
 import {isDeepStrictEqual} from 'node:util';
-import {correctionOf} from '../config/correct.js';
-import {dotted, editsBetween, fragmentOf, type Edit} from '../config/edits.js';
 import {
 	describeIssue,
 	judgeConfig,
@@ -9,17 +7,19 @@ import {
 	unreadableConfig,
 	type Config,
 	type ConfigSource,
-} from '../config/load.js';
-import {Failure} from '../model/failure.js';
+} from '../config/config.js';
+import {correctionOf} from '../config/correct.js';
+import {dotted, editsBetween, fragmentOf, type Edit} from '../config/edits.js';
 import {recallChange} from '../model/memory-recall.js';
-import {toJson} from '../model/quoting.js';
 import {personOf} from '../model/routing/identity.js';
 import type {Router} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
 import {dmScopes, type DmScope} from '../model/settings.js';
-import {collect, each, type Task} from '../model/task.js';
-import {addTo, asRecord, unique} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {Failure} from '../util/failure.js';
+import {toJson} from '../util/quoting.js';
+import {collect, each, type Task} from '../util/task.js';
+import {addTo, asRecord, unique} from '../util/values.js';
 import type {Conversation} from './conversations.js';
 import {freshnessOf} from './freshness.js';
 import {eachSessionOf, landingOf, leadsTo, type Landing} from './landing.js';

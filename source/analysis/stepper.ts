@@ -1,7 +1,7 @@
 import {parentOf} from '../model/session.js';
 import {exclusionOf, reachesParent, type Cursor, type Exclusion, type Position} from '../model/signals/cursor.js';
 import {materialKinds, type SignalEvent} from '../model/signals/events.js';
-import type {SignalLog} from '../store/signal-log.js';
+import type {SignalLog} from '../store/shared/signal-log.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {findSession} from './lookup.js';
 import {watchesBy, type Watch} from './watchers.js';

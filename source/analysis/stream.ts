@@ -1,7 +1,7 @@
 import type {SignalEvent} from '../model/signals/events.js';
-import {fold} from '../model/values.js';
-import type {EventFilter} from '../store/signal-log.js';
+import type {EventFilter} from '../store/shared/signal-log.js';
 import type {ObservedEvent, Snapshot} from '../store/snapshot.js';
+import {fold} from '../util/values.js';
 
 /** `stored` is a row of the signal log. `observed` was worked out from a session row that changed while we watched. */
 export type StreamEvent = (SignalEvent & {readonly source: 'stored'}) | (ObservedEvent & {readonly source: 'observed'});

@@ -2,9 +2,9 @@ import path from 'node:path';
 import {parseAgentKey} from '../model/keys.js';
 import {exclusionOf, noticeText, stateOf, type Cursor, type CursorState} from '../model/signals/cursor.js';
 import {materialKinds, type SignalEvent} from '../model/signals/events.js';
-import {groupBy, unique} from '../model/values.js';
-import {realPath} from '../store/files.js';
+import {realPath} from '../store/files/file-system.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {groupBy, unique} from '../util/values.js';
 import {findSession, storeOf} from './lookup.js';
 
 export type Watch = {

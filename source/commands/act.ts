@@ -1,11 +1,11 @@
-import {refusal, type Request} from '../actions/desk.js';
+import {refusal, type Request} from '../actions/context.js';
 import {perform, type Outcome} from '../actions/perform.js';
 import {previewAction, type Preview} from '../actions/preview.js';
-import {finish} from '../model/task.js';
-import type {Json} from '../model/values.js';
-import {outcomeBlocks, previewBlocks, questionOf} from '../text/action.js';
+import {printNote, printSections} from '../cli/output.js';
+import {finish} from '../util/task.js';
+import type {Json} from '../util/values.js';
+import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import type {Answer, Invocation} from './command.js';
-import {printNote, printSections} from './output.js';
 
 async function confirm(preview: Preview): Promise<boolean> {
 	const {createInterface} = await import('node:readline/promises');
@@ -22,8 +22,8 @@ export async function act(
 	request: Request,
 	fields: (preview: Preview, outcome: Outcome) => Json,
 ): Promise<Answer> {
-	const desk = await setup.desk();
-	const preview = finish(previewAction(desk, snapshot, request));
+	const context = await setup.context();
+	const preview = finish(previewAction(context, snapshot, request));
 	const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
 	if (!flags.yes && !hasTerminal)
 		throw refusal('needs-confirmation', 'there is no terminal to ask on. Pass --yes to act without asking.');
@@ -31,7 +31,7 @@ export async function act(
 		printSections([{prose: previewBlocks(preview)}], flags.yes ? process.stdout : process.stderr);
 	if (!flags.yes && !(await confirm(preview))) throw refusal('cancelled', 'you did not confirm. Nothing was changed.');
 
-	const outcome = await perform(desk, preview, progress => hasTerminal && printNote(`${progress}…`));
+	const outcome = await perform(context, preview, progress => hasTerminal && printNote(`${progress}…`));
 	const {failure, changedTo} = outcome;
 	return {
 		failure,

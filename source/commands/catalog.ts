@@ -1,10 +1,10 @@
+import type {CommandFlag} from '../cli/flags.js';
 import {runChanges} from './changes.js';
 import {runCheck} from './check.js';
 import {runCleanup} from './cleanup.js';
 import type {Command} from './command.js';
 import {runConfig} from './config.js';
 import {runEvents} from './events.js';
-import type {CommandFlag} from './flags.js';
 import {runReport} from './report.js';
 import {runRoute} from './route.js';
 import {runSessionAction} from './session-action.js';

@@ -1,15 +1,15 @@
 import {mergeStream} from '../analysis/stream.js';
-import {usageError} from '../model/failure.js';
+import {wholeNumber} from '../cli/flags.js';
 import {changesSince, type SignalEvent} from '../model/signals/events.js';
-import {asRecord} from '../model/values.js';
-import {eventColumns, whyNoLog} from '../text/events.js';
-import {field} from '../text/flow.js';
-import {dim, warn} from '../text/line.js';
-import {printedTable} from '../text/table.js';
+import {field} from '../terminal/flow.js';
+import {dim, warn} from '../terminal/line.js';
+import {printedTable} from '../terminal/table.js';
+import {usageError} from '../util/failure.js';
+import {asRecord} from '../util/values.js';
+import {eventColumns, whyNoLog} from '../wording/events.js';
 import type {Command} from './command.js';
-import {wholeNumber} from './flags.js';
+import {resolveKey} from './resolve-key.js';
 import {logOf} from './signal-log.js';
-import {subjectOf} from './subject.js';
 
 /** An event as `session_status` shows it: unset fields are left out, and so is most of the payload. */
 function asToolShows({sequence, kind, actorType, occurredAt, summary, actorId, runId, payload}: SignalEvent) {
@@ -26,7 +26,7 @@ export const runChanges: Command = ({snapshot, clock, flags, input: [typed = '']
 	if (flags.since === undefined) throw usageError('changes needs --since N. Use 0 for everything that is retained.');
 	const since = wholeNumber('--since', flags.since);
 	const log = logOf(snapshot);
-	const {key, agentId} = subjectOf(snapshot, typed);
+	const {key, agentId} = resolveKey(snapshot, typed);
 	const changes = changesSince(
 		since,
 		log?.head(key, agentId),

@@ -1,11 +1,11 @@
 import {diagnose, needsAttention} from '../analysis/findings/index.js';
 import {uncheckedIn, uncheckedInWords} from '../config/startup.js';
-import {Failure} from '../model/failure.js';
-import {finish} from '../model/task.js';
-import {count, groupBy} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {findingBlocks, fragmentIn} from '../text/findings.js';
-import {dim, good, warn, type Span} from '../text/line.js';
+import {dim, good, warn, type Span} from '../terminal/line.js';
+import {Failure} from '../util/failure.js';
+import {finish} from '../util/task.js';
+import {count, groupBy} from '../util/values.js';
+import {findingBlocks, fragmentIn} from '../wording/findings.js';
 import type {Command} from './command.js';
 
 /** An unmounted volume looks like this, and must not pass for a healthy gateway. */

@@ -1,16 +1,16 @@
-import {reasonOf} from '../analysis/cleanup-reasons.js';
 import {planStores, type CleanupPlan, type StorePlan} from '../analysis/cleanup.js';
+import {reasonOf} from '../analysis/cleanup-reasons.js';
 import {isAbsent} from '../analysis/lookup.js';
-import {usageError} from '../model/failure.js';
+import {printNote} from '../cli/output.js';
 import {normalizeKey} from '../model/keys.js';
-import {finish} from '../model/task.js';
-import {limitsLine, planColumns, rowsByAction, storeBlocks, totalsLine, unknowable} from '../text/cleanup.js';
-import {field} from '../text/flow.js';
-import {printedTable} from '../text/table.js';
+import {field} from '../terminal/flow.js';
+import {printedTable} from '../terminal/table.js';
+import {usageError} from '../util/failure.js';
+import {finish} from '../util/task.js';
+import {limitsLine, planColumns, rowsByAction, storeBlocks, totalsLine, unknowable} from '../wording/cleanup.js';
 import {act} from './act.js';
 import type {Command} from './command.js';
-import {withNulls} from './fields.js';
-import {printNote} from './output.js';
+import {withNulls} from './json-fields.js';
 
 function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, plan: CleanupPlan) {
 	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk} = disk;

@@ -1,11 +1,11 @@
-import type {Failure} from '../model/failure.js';
+import type {Flags} from '../cli/flags.js';
+import type {Setup} from '../cli/setup.js';
 import type {Clock} from '../model/reset.js';
-import type {Json} from '../model/values.js';
 import type {Snapshot} from '../store/snapshot.js';
-import type {Block} from '../text/flow.js';
-import type {Line} from '../text/line.js';
-import type {Flags} from './flags.js';
-import type {Setup} from './setup.js';
+import type {Block} from '../terminal/flow.js';
+import type {Line} from '../terminal/line.js';
+import type {Failure} from '../util/failure.js';
+import type {Json} from '../util/values.js';
 
 export type Invocation = {
 	readonly name: string;

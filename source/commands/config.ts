@@ -1,14 +1,14 @@
+import {describeIssue, loadedSessionBlock, unreadableConfig} from '../config/config.js';
 import {correctionOf} from '../config/correct.js';
 import {dotted, fragmentOf} from '../config/edits.js';
 import {lastGoodPath} from '../config/last-good.js';
-import {describeIssue, loadedSessionBlock, unreadableConfig} from '../config/load.js';
 import {startupInWords, uncheckedIn, uncheckedInWords} from '../config/startup.js';
 import {reportedPath} from '../config/validate.js';
-import {toJson} from '../model/quoting.js';
 import {fileConfigOf} from '../store/snapshot.js';
-import {bullet, paragraphs} from '../text/flow.js';
-import {accent, bad, dim, good, warn} from '../text/line.js';
-import {zoneName} from '../text/time.js';
+import {bullet, paragraphs} from '../terminal/flow.js';
+import {accent, bad, dim, good, warn} from '../terminal/line.js';
+import {toJson} from '../util/quoting.js';
+import {zoneName} from '../wording/time.js';
 import type {Command} from './command.js';
 
 const zoneSources = {

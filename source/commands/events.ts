@@ -1,14 +1,14 @@
 import {isAbsent, resolveSession} from '../analysis/lookup.js';
 import {mergeStream, type StreamEvent} from '../analysis/stream.js';
+import {wholeNumber} from '../cli/flags.js';
+import {printJson, printNote} from '../cli/output.js';
 import type {Clock} from '../model/reset.js';
 import {LiveState} from '../store/live.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {eventColumns, whyNoLog} from '../text/events.js';
-import {dim} from '../text/line.js';
-import {printedTable} from '../text/table.js';
+import {dim} from '../terminal/line.js';
+import {printedTable} from '../terminal/table.js';
+import {eventColumns, whyNoLog} from '../wording/events.js';
 import type {Answer, Command, Invocation} from './command.js';
-import {wholeNumber} from './flags.js';
-import {printJson, printNote} from './output.js';
 import {logOf} from './signal-log.js';
 
 const demoPace = 1000;

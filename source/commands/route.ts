@@ -1,9 +1,9 @@
 import {parsePeer, traceAutomation, traceMessage, type Trace} from '../analysis/trace.js';
-import {Failure, usageError} from '../model/failure.js';
-import {traceSteps} from '../text/trace-steps.js';
-import {traceBlocks} from '../text/trace.js';
+import {Failure, usageError} from '../util/failure.js';
+import {traceBlocks} from '../wording/trace.js';
+import {traceSteps} from '../wording/trace-steps.js';
 import type {Command, Invocation} from './command.js';
-import {resetFields, withNulls} from './fields.js';
+import {resetFields, withNulls} from './json-fields.js';
 
 function traceFrom({snapshot, clock: {now}, flags}: Invocation): Trace {
 	const {channel, peer, parentPeer, cron, hook} = flags;

@@ -1,9 +1,9 @@
-import type {SessionAction} from '../actions/desk.js';
+import type {SessionAction} from '../actions/context.js';
 import {requireAllowed} from '../actions/preview.js';
 import {resolveSession} from '../analysis/lookup.js';
 import {parseAgentKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
-import {comparedFields} from '../text/action.js';
+import {comparedFields} from '../wording/action.js';
 import {act} from './act.js';
 import type {Command} from './command.js';
 

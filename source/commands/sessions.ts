@@ -1,14 +1,14 @@
 import {filterSessions} from '../analysis/filter.js';
-import {usageError} from '../model/failure.js';
+import {wholeNumber} from '../cli/flags.js';
+import {printNote} from '../cli/output.js';
 import type {Session} from '../model/session.js';
-import {minute} from '../model/units.js';
-import {dim} from '../text/line.js';
-import {sessionColumns} from '../text/session.js';
-import {printedTable, type Column} from '../text/table.js';
+import {dim} from '../terminal/line.js';
+import {printedTable, type Column} from '../terminal/table.js';
+import {usageError} from '../util/failure.js';
+import {minute} from '../util/units.js';
+import {sessionColumns} from '../wording/session.js';
 import type {Command} from './command.js';
-import {sessionFields} from './fields.js';
-import {wholeNumber} from './flags.js';
-import {printNote} from './output.js';
+import {sessionFields} from './json-fields.js';
 
 const label: Column<Session> = {title: 'LABEL', cell: session => [dim(session.label ?? '')]};
 

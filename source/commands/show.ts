@@ -1,15 +1,15 @@
-import {reasonOf} from '../analysis/cleanup-reasons.js';
 import {planIfKnown} from '../analysis/cleanup.js';
+import {reasonOf} from '../analysis/cleanup-reasons.js';
 import {detailOf} from '../analysis/detail.js';
 import {requireSession} from '../analysis/lookup.js';
+import {proseWidth} from '../cli/output.js';
 import {dotted} from '../config/edits.js';
 import {parentOf} from '../model/session.js';
-import {finish} from '../model/task.js';
-import {actionSpans} from '../text/cleanup.js';
-import {detailBlocks} from '../text/session.js';
+import {finish} from '../util/task.js';
+import {actionSpans} from '../wording/cleanup.js';
+import {detailBlocks} from '../wording/session.js';
 import type {Command} from './command.js';
-import {sessionFields, watchFields, withNulls} from './fields.js';
-import {proseWidth} from './output.js';
+import {sessionFields, watchFields, withNulls} from './json-fields.js';
 
 export const runShow: Command = ({snapshot, clock, input: [key = '']}) => {
 	const {config} = snapshot;

@@ -9,13 +9,14 @@ import {
 	type Move,
 	type Simulation,
 } from '../analysis/simulation.js';
-import type {Config} from '../config/load.js';
+import type {Config} from '../config/config.js';
 import {recallInWords} from '../model/memory-recall.js';
 import {dmScopes, type DmScope} from '../model/settings.js';
-import {finish} from '../model/task.js';
-import {unique} from '../model/values.js';
-import {flow, type Block} from '../text/flow.js';
-import {dim} from '../text/line.js';
+import {flow, type Block} from '../terminal/flow.js';
+import {dim} from '../terminal/line.js';
+import {printedTable, type Column} from '../terminal/table.js';
+import {finish} from '../util/task.js';
+import {unique} from '../util/values.js';
 import {
 	consequenceBlocks,
 	fragmentBlocks,
@@ -23,8 +24,7 @@ import {
 	moveColumns,
 	recallBlocks,
 	scopeFigures,
-} from '../text/simulation.js';
-import {printedTable, type Column} from '../text/table.js';
+} from '../wording/simulation.js';
 import type {Answer, Command, Invocation, Section} from './command.js';
 
 function proposalOf({snapshot, flags, setup}: Invocation): Config {

@@ -1,12 +1,12 @@
 import {requireSession} from '../analysis/lookup.js';
 import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
-import {dim} from '../text/line.js';
-import {printedTable} from '../text/table.js';
-import {timelineColumns, whyNoEntries} from '../text/timeline.js';
+import {wholeNumber} from '../cli/flags.js';
+import {dim} from '../terminal/line.js';
+import {printedTable} from '../terminal/table.js';
+import {timelineColumns, whyNoEntries} from '../wording/timeline.js';
 import type {Command} from './command.js';
-import {withNulls} from './fields.js';
-import {wholeNumber} from './flags.js';
-import {subjectOf} from './subject.js';
+import {withNulls} from './json-fields.js';
+import {resolveKey} from './resolve-key.js';
 
 function entryFields(entry: TimelineEntry) {
 	if (entry.source === 'signal') return entry;
@@ -16,7 +16,7 @@ function entryFields(entry: TimelineEntry) {
 }
 
 export const runTimeline: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
-	const {key, agentId} = subjectOf(snapshot, typed);
+	const {key, agentId} = resolveKey(snapshot, typed);
 	const limit = flags.limit ? wholeNumber('--limit', flags.limit, 1) : Infinity;
 	const showsText = flags.content === true;
 	const entries: TimelineEntry[] = [];

@@ -1,10 +1,10 @@
 import {originOf, watchesOf} from '../analysis/watchers.js';
-import {whyNoLog} from '../text/events.js';
-import {dim} from '../text/line.js';
-import {printedTable} from '../text/table.js';
-import {watchColumns} from '../text/watchers.js';
+import {dim} from '../terminal/line.js';
+import {printedTable} from '../terminal/table.js';
+import {whyNoLog} from '../wording/events.js';
+import {watchColumns} from '../wording/watchers.js';
 import type {Command} from './command.js';
-import {watchFields} from './fields.js';
+import {watchFields} from './json-fields.js';
 import {logOf} from './signal-log.js';
 
 export const runWatchers: Command = ({snapshot}) => {

@@ -1,5 +1,5 @@
 import type {ConfigPath} from '../model/settings.js';
-import {isRecord, own} from '../model/values.js';
+import {isRecord, own} from '../util/values.js';
 
 export type Misplaced = {readonly from: ConfigPath; readonly to: ConfigPath};
 

@@ -1,8 +1,8 @@
 import {distance} from 'fastest-levenshtein';
-import {asList, asRecord, asText, fold} from '../model/values.js';
+import {asList, asRecord, asText, fold} from '../util/values.js';
 import type {Issue} from './checks.js';
+import {reviseConfig, type Config} from './config.js';
 import {dotted, editsBetween, valueAt, type Edit} from './edits.js';
-import {reviseConfig, type Config} from './load.js';
 import {migrationEdits} from './migrate.js';
 import {moveEdits} from './misplaced.js';
 import {isUnmarked, looseRoster, rosterCorrection} from './roster-migration.js';

@@ -1,7 +1,7 @@
-import {Failure} from '../model/failure.js';
 import type {ConfigPath} from '../model/settings.js';
+import {Failure} from '../util/failure.js';
 import {placeOf} from './checks.js';
-import {cite, describeIssue, type Config} from './load.js';
+import {cite, describeIssue, type Config} from './config.js';
 import {unsetInWords} from './variables.js';
 
 const overlap = (a: ConfigPath, b: ConfigPath) => a.every((key, index) => index >= b.length || b[index] === key);

@@ -1,10 +1,12 @@
 import {isDeepStrictEqual} from 'node:util';
 import JSON5 from 'json5';
-import {usageError} from '../model/failure.js';
 import type {ConfigPath} from '../model/settings.js';
-import {escapeInvisible} from '../model/quoting.js';
-import {asRecord, isRecord, own, unique, type Json} from '../model/values.js';
-import {deepestNesting} from './includes.js';
+import {usageError} from '../util/failure.js';
+import {escapeInvisible} from '../util/quoting.js';
+import {asRecord, isRecord, own, unique, type Json} from '../util/values.js';
+
+/** clawloupe's own limit on how deep a config or a path may go. */
+export const deepestNesting = 100;
 
 /** Sets one value in a config held in memory. With no value, it removes the key. */
 export type Edit = {readonly path: ConfigPath; readonly value?: unknown};

@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
-import {isReadOnly, judgeConfig, readConfigSource, type Config, type ConfigSource} from './load.js';
-import type {Environment, Location} from './locate.js';
+import {isReadOnly, judgeConfig, type Config, type ConfigSource} from './config.js';
+import type {Location} from './files/locate.js';
 
 /** A gateway copies the main file here whenever it accepts it, at start-up or on a reload. Includes are not copied. */
 export const lastGoodPath = ({configPath}: Location): string => `${configPath}.last-good`;
@@ -8,9 +8,6 @@ export const lastGoodPath = ({configPath}: Location): string => `${configPath}.l
 /** Whether a running gateway would skip this config. A retired spelling counts, since only start-up migrates. */
 export const isRejected = ({issues, source}: Config): boolean =>
 	!source.isUnreadable && issues.some(issue => !issue.variable);
-
-export const readLastGood = (location: Location, env: Environment): ConfigSource =>
-	readConfigSource({...location, configPath: lastGoodPath(location)}, env);
 
 /** The copy, if it can be what the gateway runs with. It cannot if the fault lies in an include that both name. */
 export function judgeLastGood(source: ConfigSource, rules: Rules, runningSince: number): Config | undefined {

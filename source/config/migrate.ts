@@ -1,7 +1,7 @@
 import {agentSlug} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
-import {parseDuration} from '../model/units.js';
-import {asList, asRecord, asText, isRecord, type Json} from '../model/values.js';
+import {parseDuration} from '../util/units.js';
+import {asList, asRecord, asText, isRecord, type Json} from '../util/values.js';
 import {applyEdits, valueAt, type Edit} from './edits.js';
 import {isUnmarked, rosterMigration, systemAgentEdits} from './roster-migration.js';
 

@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
 import type {ConfigPath} from '../model/settings.js';
-import {asRecord, isRecord, type Json} from '../model/values.js';
+import {asRecord, isRecord, type Json} from '../util/values.js';
 import {placeOf, type Issue, type Misplaced} from './checks.js';
 import {applyEdits, dotted, valueAt, type Edit} from './edits.js';
 import {looseRoster} from './roster-migration.js';

@@ -1,5 +1,5 @@
 import type {Rules} from '../model/releases.js';
-import {asList, asRecord, own, type Json} from '../model/values.js';
+import {asList, asRecord, own, type Json} from '../util/values.js';
 import {anything, block, flag, listOf, oneOf, satisfies, text, type Check, type Issue} from './checks.js';
 import july from './outlines/2026.7.35.json' with {type: 'json'};
 import august from './outlines/2026.8.1.json' with {type: 'json'};

@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
 import type {ConfigPath} from '../model/settings.js';
-import {asRecord, isRecord, own, type Json} from '../model/values.js';
+import {asRecord, isRecord, own, type Json} from '../util/values.js';
 import {placeOf, type Issue} from './checks.js';
 import {valueAt} from './edits.js';
 import july from './outlines/2026.7.35.retired.json' with {type: 'json'};

@@ -4,7 +4,7 @@ import {configuredChannels} from '../model/routing/accounts.js';
 import {chooseAgent} from '../model/routing/route.js';
 import {createRouter} from '../model/routing/router.js';
 import type {Binding} from '../model/settings.js';
-import {asList, asRecord, asText, type Json} from '../model/values.js';
+import {asList, asRecord, asText, type Json} from '../util/values.js';
 import type {Edit} from './edits.js';
 import {bindingsCheck} from './roster-schema.js';
 

@@ -2,7 +2,7 @@ import {agentSlug} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
 import {rosterOf} from '../model/routing/roster.js';
 import {dmScopes, groupScopes, type Settings} from '../model/settings.js';
-import {asList, asRecord, asText, fold, unique} from '../model/values.js';
+import {asList, asRecord, asText, fold, unique} from '../util/values.js';
 import {anything, block, flag, listOf, mapOf, oneOf, text, type Check, type Issue} from './checks.js';
 import {chatTypeCheck} from './session-schema.js';
 

@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
 import {dmScopes, groupScopes, peerKinds} from '../model/settings.js';
-import {parseDuration, parseSize} from '../model/units.js';
+import {parseDuration, parseSize} from '../util/units.js';
 import {
 	anything,
 	block,

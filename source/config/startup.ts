@@ -1,4 +1,4 @@
-import {migrationBar, type Config} from './load.js';
+import {migrationBar, type Config} from './config.js';
 import {hasOutline} from './outline.js';
 
 /** What the next start does with an invalid config, in a sentence. */

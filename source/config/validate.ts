@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
-import {parseDuration} from '../model/units.js';
-import type {Json} from '../model/values.js';
+import {parseDuration} from '../util/units.js';
+import type {Json} from '../util/values.js';
 import {anything, block, mapOf, orExactly, satisfies, text, wholeNumber, type Issue} from './checks.js';
 import {dotted} from './edits.js';
 import {outlineIssues} from './outline.js';

@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
 import type {Settings} from '../model/settings.js';
-import type {Json} from '../model/values.js';
+import type {Json} from '../util/values.js';
 import {isSameIssue, type Issue} from './checks.js';
 import {dotted} from './edits.js';
 import {afterStartup} from './migrate.js';

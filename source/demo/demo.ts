@@ -1,7 +1,7 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
-import type {Call, Operator, SessionAction} from '../actions/desk.js';
+import type {Call, Executor, SessionAction} from '../actions/context.js';
 import {newestRules} from '../model/releases.js';
 import type {Message} from '../model/routing/message.js';
 import type {Session} from '../model/session.js';
@@ -22,11 +22,11 @@ export class Demo {
 	readonly #gateway: DemoGateway;
 	readonly #script: Script;
 
-	readonly operator: Operator = {
+	readonly executor: Executor = {
 		sessionCall: (_, kind, session) => this.#call(session.agentId, () => this.#act(kind, session)),
 		cleanupCall: (_, agentId, options) => this.#call(agentId, () => this.#gateway.enforce(agentId, options)),
 		cleanupOptions: (_snapshot, _agentId, options) => options,
-		vouch: () => Promise.resolve(),
+		checkVersion: () => Promise.resolve(),
 	};
 
 	constructor(seed = 7) {

@@ -1,6 +1,6 @@
 import {isIncognitoKey, mainKeyOf} from '../model/keys.js';
 import {roleOf, type Role} from '../model/session.js';
-import {day, hour, minute} from '../model/units.js';
+import {day, hour, minute} from '../util/units.js';
 import {directChats, phrases, projects, rooms, tasks, type Chat} from './cast.js';
 import type {DemoGateway} from './gateway.js';
 import type {Random} from './random.js';

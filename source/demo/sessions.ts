@@ -1,6 +1,6 @@
 import {isIncognitoKey} from '../model/keys.js';
 import {sessionIdentity, toSession, type Session} from '../model/session.js';
-import type {Json} from '../model/values.js';
+import type {Json} from '../util/values.js';
 import type {Random} from './random.js';
 import type {Entry, StateWriter} from './writer.js';
 

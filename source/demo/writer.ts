@@ -3,8 +3,8 @@ import path from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import type {Message} from '../model/routing/message.js';
 import {emptySignals, type SignalState} from '../model/signals/machine.js';
-import type {Json} from '../model/values.js';
-import {connect, type Connection} from '../store/sqlite-binding.js';
+import {connect, type Connection} from '../store/sqlite/driver.js';
+import type {Json} from '../util/values.js';
 import {agentSchema, sharedSchema} from './schema.js';
 
 export type Entry = Json & {sessionId: string; updatedAt: number};

@@ -1,9 +1,9 @@
+import {fold, groupBy, unique} from '../util/values.js';
 import type {StoredChat} from './channels/channel.js';
 import {chatFrom, peerInKey, routingId} from './channels/stored-chat.js';
+import {chatIdOf, senderIdOf, wasOnlySentTo, type Participant, type ChatRecord} from './chat-records.js';
 import {isMainKey} from './keys.js';
 import type {Session} from './session.js';
-import {fold, groupBy, unique} from './values.js';
-import {chatIdOf, senderIdOf, wasOnlySentTo, type Participant, type Visit} from './visits.js';
 
 /** A conversation row, as it is linked to one session. */
 export type ConversationRow = Pick<StoredChat, 'channel' | 'kind' | 'from' | 'to' | 'routed'> & {
@@ -14,7 +14,7 @@ export type ConversationRow = Pick<StoredChat, 'channel' | 'kind' | 'from' | 'to
 	readonly namesRecipient: boolean;
 };
 
-type Reading = {readonly row: ConversationRow; readonly visit: Visit};
+type Reading = {readonly row: ConversationRow; readonly record: ChatRecord};
 
 /** The gateway records no more than this for a session. */
 const mostParticipants = 32;
@@ -37,17 +37,17 @@ function readRow({key, parentSessionKey, space, delivery}: Session, row: Convers
 		parentKeyPeer: peerInKey(channel, parentSessionKey),
 	};
 	const chat = chatFrom({...row, ...ofSession});
-	return chat ? [{row, visit: {...chat, channel, accountId}}] : [];
+	return chat ? [{row, record: {...chat, channel, accountId}}] : [];
 }
 
 /** Finds the participant who wrote a DM. */
-function writerFinder(participants: readonly Participant[]): (visit: Visit) => Participant | undefined {
+function writerFinder(participants: readonly Participant[]): (record: ChatRecord) => Participant | undefined {
 	const byId = groupBy(participants, ({channel = '', id}) => fold(`${channel} ${routingId(channel, id)}`));
-	return visit =>
-		visit.peer.kind === 'direct'
+	return record =>
+		record.peer.kind === 'direct'
 			? byId
-					.get(fold(`${visit.channel} ${senderIdOf(visit)}`))
-					?.find(({accountId = visit.accountId}) => fold(accountId) === fold(visit.accountId))
+					.get(fold(`${record.channel} ${senderIdOf(record)}`))
+					?.find(({accountId = record.accountId}) => fold(accountId) === fold(record.accountId))
 			: undefined;
 }
 
@@ -55,17 +55,17 @@ function writerFinder(participants: readonly Participant[]): (visit: Visit) => P
  * The chats behind a session's conversation rows. Sending makes a row too, so each needs a sign that it wrote: a route
  * context, a participant, or a turn in a session that has no other chat.
  */
-export function visitsIn(
+export function chatsInRows(
 	session: Session,
 	rows: readonly ConversationRow[],
 	readParticipants: () => readonly Participant[],
-): Visit[] {
+): ChatRecord[] {
 	const readings = withoutFirstWrites(rows).flatMap(row => readRow(session, row));
-	const isOwn = !isMainKey(session.key) && unique(readings.map(({visit}) => chatIdOf(visit))).length === 1;
+	const isOwn = !isMainKey(session.key) && unique(readings.map(({record}) => chatIdOf(record))).length === 1;
 	const isOwnRoom = isOwn && rows.every(row => row.kind !== 'direct');
 	const participants = isOwnRoom || readings.length === 0 ? [] : readParticipants();
 	const writerOf = writerFinder(participants);
-	const matched = new Set(readings.map(({visit}) => writerOf(visit)));
+	const matched = new Set(readings.map(({record}) => writerOf(record)));
 	const channelsOfUnmatched = participants.filter(writer => !matched.has(writer)).map(({channel}) => channel);
 
 	/** A plugin may record its writer under an id that no row shows. Each such writer accounts for one DM. */
@@ -78,10 +78,10 @@ export function visitsIn(
 		return index >= 0 || participants.length === 0 || participants.length >= mostParticipants;
 	}
 
-	return readings.map(({row, visit}) => {
-		const writer = writerOf(visit);
+	return readings.map(({row, record}) => {
+		const writer = writerOf(record);
 		return {
-			...visit,
+			...record,
 			conversationRef: row.ref,
 			// `last_seen_at` also moves on a send and when the next sender takes over, so it is only an upper bound.
 			lastAt: writer?.lastAt ?? Math.min(row.lastSeenAt, session.lastInteractionAt ?? Infinity),

@@ -1,5 +1,5 @@
+import {fold} from '../util/values.js';
 import type {PeerKind} from './settings.js';
-import {fold} from './values.js';
 
 const validSlug = /^[a-z\d][\w-]{0,63}$/i;
 

@@ -1,7 +1,7 @@
+import {asRecord} from '../util/values.js';
 import type {Rules} from './releases.js';
 import {rosterOf} from './routing/roster.js';
 import type {Settings} from './settings.js';
-import {asRecord} from './values.js';
 
 export const recallSetting = ({memory}: {readonly memory?: unknown}): unknown =>
 	asRecord(asRecord(memory).search).rememberAcrossConversations;

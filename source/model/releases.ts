@@ -1,4 +1,4 @@
-import {gibibyte} from './units.js';
+import {gibibyte} from '../util/units.js';
 
 /** Everything that differs between OpenClaw releases. */
 export type Rules = {

@@ -1,11 +1,11 @@
+import {day, hour, minute} from '../util/units.js';
+import {fold, own} from '../util/values.js';
+import {fromWallClock, toWallClock} from '../util/zone.js';
 import {channelOf} from './channels/index.js';
 import {hasRoomMarker, isRoomType, splitThread} from './keys.js';
 import type {Rules} from './releases.js';
 import type {Session} from './session.js';
 import type {ConfigPath, ResetBlock, ResetMode, SessionBlock} from './settings.js';
-import {day, hour, minute} from './units.js';
-import {fold, own} from './values.js';
-import {fromWallClock, toWallClock} from './zone.js';
 
 export type ResetType = 'direct' | 'group' | 'thread';
 export type ResetSubject = {readonly type: ResetType; readonly channel?: string};

@@ -1,7 +1,7 @@
+import {fold} from '../util/values.js';
 import {restOf, shapesOf} from './keys.js';
 import type {Session} from './session.js';
 import type {ConfigPath, SendRule, SessionBlock} from './settings.js';
-import {fold} from './values.js';
 
 export type SendVerdict = {
 	readonly action: 'allow' | 'deny';

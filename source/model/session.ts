@@ -1,5 +1,5 @@
+import {asId, asNumber, asRecord, asText, fold, isRecord, type Json} from '../util/values.js';
 import {hasRoomMarker, isMainKey, isRoomType, parseAgentKey} from './keys.js';
-import {asId, asNumber, asRecord, asText, fold, isRecord, type Json} from './values.js';
 
 /** Where replies go. It describes the latest sender only. */
 export type Delivery = {

@@ -1,4 +1,4 @@
-import {asId, asList, asNumber, asRecord, asText, type Json} from './values.js';
+import {asId, asList, asNumber, asRecord, asText, type Json} from '../util/values.js';
 
 export type Sender = {readonly id?: string; readonly name?: string; readonly channel?: string};
 

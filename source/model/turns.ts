@@ -1,8 +1,8 @@
 import {routingId} from './channels/stored-chat.js';
+import type {Participant} from './chat-records.js';
 import type {Observation, RowChange} from './observe.js';
 import type {Session} from './session.js';
 import type {TranscriptEntry} from './transcript.js';
-import type {Participant} from './visits.js';
 
 /** A move of `lastInteractionAt`. A channel, an RPC client and another agent all cause one, and leave the row alike. */
 export type Turn = {

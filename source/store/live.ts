@@ -1,6 +1,6 @@
 import {watch, type FSWatcher} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {statOf} from './files.js';
+import {statOf} from './files/file-system.js';
 import {StateReader, type ReaderOptions} from './reader.js';
 import {runSliced} from './slices.js';
 import type {Snapshot} from './snapshot.js';
@@ -28,7 +28,7 @@ export class LiveState {
 	#notBefore = 0;
 	#busyUntil = 0;
 	#rereadAt = performance.now() + rereadInterval;
-	#isSweeping = false;
+	#isRescanning = false;
 
 	constructor(options: ReaderOptions) {
 		this.#reader = new StateReader(options, patience);
@@ -86,8 +86,8 @@ export class LiveState {
 		}
 		this.#watchFolders();
 		this.#publish();
-		if (this.#reader.needsSweep && !this.#isSweeping)
-			this.#sweep().catch((error: unknown) => this.#listener?.onError(error));
+		if (this.#reader.needsRescan && !this.#isRescanning)
+			this.#rescan().catch((error: unknown) => this.#listener?.onError(error));
 		const now = performance.now();
 		// Under a burst, resting as long as the work took leaves room for keys.
 		const rest = Math.max(busyInterval, now - start);
@@ -95,18 +95,20 @@ export class LiveState {
 		this.#schedule(now < this.#busyUntil ? rest : idleInterval);
 	}
 
-	async #sweep(): Promise<void> {
-		this.#isSweeping = true;
+	async #rescan(): Promise<void> {
+		this.#isRescanning = true;
 		const {signal} = this.#stop;
-		while (this.#reader.needsSweep && !signal.aborted) {
+		while (this.#reader.needsRescan && !signal.aborted) {
 			const isLoading = !this.#published.complete;
 			const progress = setInterval(() => this.#publish(), loadingInterval);
-			const sweep = await runSliced(this.#reader.sweep(), () => signal.aborted).finally(() => clearInterval(progress));
-			if (!sweep) return;
+			const rescan = await runSliced(this.#reader.rescan(), () => signal.aborted).finally(() =>
+				clearInterval(progress),
+			);
+			if (!rescan) return;
 			this.#publish();
-			if (!isLoading) await sleep(3 * sweep.cost, undefined, {ref: false});
+			if (!isLoading) await sleep(3 * rescan.cost, undefined, {ref: false});
 		}
-		this.#isSweeping = false;
+		this.#isRescanning = false;
 	}
 
 	#publish(): void {

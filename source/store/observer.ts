@@ -1,10 +1,10 @@
 import {observe, type Observation, type RowChange} from '../model/observe.js';
 import type {TranscriptEntry} from '../model/transcript.js';
 import {observeTurn, turnIn, writerOf, writerOfPrompt, type Traces, type Turn} from '../model/turns.js';
-import {second} from '../model/units.js';
-import type {StoreQueries} from './backend.js';
-import {quietly} from './files.js';
-import type {SharedFacts} from './shared-store.js';
+import {second} from '../util/units.js';
+import {quietly} from './files/file-system.js';
+import type {StoreQueries} from './sessions/backend.js';
+import type {SharedFacts} from './shared/shared-store.js';
 import type {ObservedEvent} from './snapshot.js';
 
 type WaitingTurn = Turn & {readonly noticedAt: number};

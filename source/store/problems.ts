@@ -1,5 +1,5 @@
-import {unreadableConfig, type Config} from '../config/load.js';
-import {codeOf, Failure, messageOf} from '../model/failure.js';
+import {unreadableConfig, type Config} from '../config/config.js';
+import {codeOf, Failure, messageOf} from '../util/failure.js';
 
 /** Something that could not be read. The rest of the directory is still shown. */
 export type Problem = {

@@ -1,27 +1,27 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {lastTouchedVersion} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
-import {lastTouchedVersion} from '../config/load.js';
-import type {Environment, Location} from '../config/locate.js';
-import {usageError} from '../model/failure.js';
+import type {Environment, Location} from '../config/files/locate.js';
 import type {RowChange} from '../model/observe.js';
 import {newestRules, rulesFor} from '../model/releases.js';
 import type {Session} from '../model/session.js';
-import type {Task} from '../model/task.js';
-import {second} from '../model/units.js';
-import {systemZone} from '../model/zone.js';
-import {AgentStore} from './agent-store.js';
-import {ConfigWatch} from './config-watch.js';
-import {admit, discoverStores, type StorePlace, type Territory} from './discover.js';
-import {isMissing} from './files.js';
-import {probeGateway, type Gateway} from './gateway.js';
+import {usageError} from '../util/failure.js';
+import type {Task} from '../util/task.js';
+import {second} from '../util/units.js';
+import {systemZone} from '../util/zone.js';
+import {isMissing} from './files/file-system.js';
+import {ConfigWatch} from './install/config-watch.js';
+import {admit, discoverStores, type StorePlace, type Territory} from './install/discover.js';
+import {probeGateway, type Gateway} from './install/gateway.js';
+import {detectRelease, type Release} from './install/release.js';
+import {gatewayZone, type Zone} from './install/time-zone.js';
 import {Observer} from './observer.js';
 import {configProblem, storeProblem, type Problem} from './problems.js';
-import {detectRelease, type Release} from './release.js';
-import {withChanges} from './session-list.js';
-import {SharedStore} from './shared-store.js';
+import {AgentStore} from './sessions/agent-store.js';
+import {withChanges} from './sessions/session-list.js';
+import {SharedStore} from './shared/shared-store.js';
 import type {Snapshot} from './snapshot.js';
-import {gatewayZone, type Zone} from './time-zone.js';
 
 export type ReaderOptions = {
 	readonly location: Location;
@@ -68,8 +68,8 @@ export class StateReader {
 		this.poll();
 	}
 
-	get needsSweep(): boolean {
-		return this.#isRereadDue || this.#stores.some(store => store.needsSweep);
+	get needsRescan(): boolean {
+		return this.#isRereadDue || this.#stores.some(store => store.needsRescan);
 	}
 
 	/** The folders in which a change is worth a poll. */
@@ -87,7 +87,7 @@ export class StateReader {
 		if (this.#shared.poll(file => admit(this.#territory, file))) {
 			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared)));
 		}
-		changes.push(this.#discover(), ...this.#stores.map(store => store.peek()));
+		changes.push(this.#discover(), ...this.#stores.map(store => store.readRecent()));
 		const hasChanged = changes.includes(true) || !this.#hasPolled;
 		this.#collect(!hasChanged);
 		const before = this.#config.configs;
@@ -97,7 +97,7 @@ export class StateReader {
 		this.#hasPolled = true;
 	}
 
-	/** Has the next sweep look for the changes that give no cheap sign, too. */
+	/** Has the next rescan look for the changes that give no cheap sign, too. */
 	requestReread(): void {
 		this.#isRereadDue = true;
 	}
@@ -108,13 +108,13 @@ export class StateReader {
 	}
 
 	/** Finishes what `poll` began: the rest of the rows at first, and later the changes far from the newest. */
-	*sweep(): Task<void> {
+	*rescan(): Task<void> {
 		const isReread = this.#isRereadDue;
 		this.#isRereadDue = false;
 		const written = isReread ? this.#stores.filter(store => store.isWritten && store.queries) : [];
-		for (const store of this.#stores.filter(item => item.needsSweep || written.includes(item))) {
+		for (const store of this.#stores.filter(item => item.needsRescan || written.includes(item))) {
 			const before = [store.isLoaded, store.problems];
-			for (const task = store.sweep(written.includes(store)); !task.next().done;) {
+			for (const task = store.rescan(written.includes(store)); !task.next().done;) {
 				this.#collect(true);
 				yield;
 			}
@@ -174,7 +174,7 @@ export class StateReader {
 
 	#isComplete(): boolean {
 		return this.#stores.every(
-			store => store.isLoaded || (!store.needsSweep && store.problems.length > 0 && !store.queries),
+			store => store.isLoaded || (!store.needsRescan && store.problems.length > 0 && !store.queries),
 		);
 	}
 
@@ -284,15 +284,15 @@ const rereadTime = second;
 /** Reads everything once. The caller closes the reader when it has no more questions. */
 export function* readState(options: ReaderOptions, patience = 3 * second): Task<StateReader> {
 	const reader = new StateReader(options, patience);
-	yield* reader.sweep();
+	yield* reader.rescan();
 	// Rows come a page at a time, so a commit between two pages mixes two states. Read again until none falls between.
 	const start = performance.now();
 	for (let reread = 1; reread <= mostRereads; reread++) {
 		reader.poll();
-		if (!reader.needsSweep) break;
+		if (!reader.needsRescan) break;
 		const isLast = performance.now() - start > rereadTime;
 		if (!isLast) reader.requestReread();
-		yield* reader.sweep();
+		yield* reader.rescan();
 		if (isLast) break;
 	}
 	return reader;

@@ -1,5 +1,5 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
-import type {Task} from '../model/task.js';
+import type {Task} from '../util/task.js';
 
 const sliceMilliseconds = 2;
 

@@ -1,16 +1,16 @@
-import type {Config} from '../config/load.js';
-import type {Location} from '../config/locate.js';
+import type {Config} from '../config/config.js';
+import type {Location} from '../config/files/locate.js';
 import type {Observation} from '../model/observe.js';
 import type {Session} from '../model/session.js';
-import type {Store} from './agent-store.js';
-import type {Transcripts} from './backend.js';
-import type {DatabaseHealth} from './database-health.js';
-import {quietly} from './files.js';
-import type {Gateway} from './gateway.js';
+import {quietly} from './files/file-system.js';
+import type {Gateway} from './install/gateway.js';
+import type {Release} from './install/release.js';
+import type {ZoneSource} from './install/time-zone.js';
 import type {Problem} from './problems.js';
-import type {Release} from './release.js';
-import type {SharedFacts} from './shared-store.js';
-import type {ZoneSource} from './time-zone.js';
+import type {Store} from './sessions/agent-store.js';
+import type {Transcripts} from './sessions/backend.js';
+import type {SharedFacts} from './shared/shared-store.js';
+import type {DatabaseHealth} from './sqlite/health.js';
 
 /** An observation, numbered, with the place in the signal log at which it was made. */
 export type ObservedEvent = Observation & {readonly serial: number; readonly afterSequence: number};

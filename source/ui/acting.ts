@@ -1,8 +1,8 @@
-import type {Desk, Request} from '../actions/desk.js';
+import type {ActionContext, Request} from '../actions/context.js';
 import {perform, previewAfresh} from '../actions/perform.js';
 import {requireAllowed, type Preview} from '../actions/preview.js';
-import {Failure} from '../model/failure.js';
-import {questionOf} from '../text/action.js';
+import {Failure} from '../util/failure.js';
+import {questionOf} from '../wording/action.js';
 import type {Action} from './reducer.js';
 import type {Dialog, State} from './state.js';
 
@@ -10,7 +10,7 @@ export type Surface = {readonly state: () => State; readonly dispatch: (...actio
 
 /** Opens the dialog at once, so that its target is fixed and further keys are text and not commands. */
 export async function openPreview(
-	getDesk: () => Promise<Desk>,
+	getContext: () => Promise<ActionContext>,
 	{state, dispatch}: Surface,
 	request: Request,
 	whatIfs: readonly string[],
@@ -19,9 +19,9 @@ export async function openPreview(
 	dispatch({type: 'dialog', dialog: preparing});
 	let dialog: Dialog;
 	try {
-		const desk = await getDesk();
-		requireAllowed({...desk, whatIfs: [...desk.whatIfs, ...whatIfs]});
-		dialog = {kind: 'confirm', preview: await previewAfresh(desk, request)};
+		const context = await getContext();
+		requireAllowed({...context, whatIfs: [...context.whatIfs, ...whatIfs]});
+		dialog = {kind: 'confirm', preview: await previewAfresh(context, request)};
 	} catch (error) {
 		if (!(error instanceof Failure)) throw error;
 		dialog = {kind: 'refused', message: error.message};
@@ -30,10 +30,14 @@ export async function openPreview(
 }
 
 /** Runs in the background. The screen stays live, and the result comes up when it is known. */
-export async function runConfirmed(getDesk: () => Promise<Desk>, {dispatch}: Surface, preview: Preview): Promise<void> {
+export async function runConfirmed(
+	getContext: () => Promise<ActionContext>,
+	{dispatch}: Surface,
+	preview: Preview,
+): Promise<void> {
 	const report = (step: string) => dispatch({type: 'progress', text: `${questionOf(preview)}: ${step}`});
 	dispatch({type: 'dialog', dialog: undefined});
 	report('Starting');
-	const outcome = await perform(await getDesk(), preview, report);
+	const outcome = await perform(await getContext(), preview, report);
 	dispatch({type: 'progress', text: undefined}, {type: 'dialog', dialog: {kind: 'outcome', outcome}});
 }

@@ -1,7 +1,7 @@
-import {Failure} from '../model/failure.js';
-import type {Task} from '../model/task.js';
 import {runSliced} from '../store/slices.js';
-import {sameInputs} from './memo.js';
+import {Failure} from '../util/failure.js';
+import {sameInputs} from '../util/memo.js';
+import type {Task} from '../util/task.js';
 
 export type Result<T> = {
 	readonly value?: T;

@@ -1,9 +1,6 @@
 import {needsAttention} from '../analysis/findings/index.js';
 import {dmScopeOf} from '../analysis/simulation.js';
-import {count} from '../model/values.js';
-import {caveatsOf, configFaultOf} from '../text/caveats.js';
-import {severityStyles} from '../text/findings.js';
-import {wrap} from '../text/flow.js';
+import {wrap} from '../terminal/flow.js';
 import {
 	accent,
 	bad,
@@ -18,9 +15,12 @@ import {
 	warn,
 	type Line,
 	type Span,
-} from '../text/line.js';
-import {fullTime, zoneName} from '../text/time.js';
-import {shortKey} from '../text/width.js';
+} from '../terminal/line.js';
+import {shortKey} from '../terminal/width.js';
+import {count} from '../util/values.js';
+import {caveatsOf, configFaultOf} from '../wording/caveats.js';
+import {severityStyles} from '../wording/findings.js';
+import {fullTime, zoneName} from '../wording/time.js';
 import {activeBindings, keyLabel} from './bindings/index.js';
 import type {Binding} from './controls.js';
 import {questionFor} from './prompts.js';

@@ -1,11 +1,11 @@
 import {isDeepStrictEqual} from 'node:util';
 import {requireLocalSessions} from '../analysis/remote.js';
-import type {Setup} from '../commands/setup.js';
-import {Failure} from '../model/failure.js';
-import {second} from '../model/units.js';
+import type {Setup} from '../cli/setup.js';
 import {LiveState} from '../store/live.js';
 import {held, type Snapshot} from '../store/snapshot.js';
-import type {Palette} from '../text/line.js';
+import type {Palette} from '../terminal/line.js';
+import {Failure} from '../util/failure.js';
+import {second} from '../util/units.js';
 import {openPreview, runConfirmed, type Surface} from './acting.js';
 import {activeBindings} from './bindings/index.js';
 import type {Controls} from './controls.js';
@@ -182,13 +182,13 @@ export class Controller {
 			copy: clip => this.#copy(clip),
 			request: (request, whatIfs = []) => {
 				if (scene.state.progress) this.#say('Another action is still running.');
-				else openPreview(setup.desk, this.#surface, request, whatIfs).catch(terminal.finish);
+				else openPreview(setup.context, this.#surface, request, whatIfs).catch(terminal.finish);
 			},
 			confirm: () => {
 				const {dialog} = scene.state;
 				// Keys typed ahead, or in a window too small for the dialog, agree to nothing that was seen.
 				if (dialog?.kind === 'confirm' && dialog === this.#drawnDialog)
-					runConfirmed(setup.desk, this.#surface, dialog.preview).catch(terminal.finish);
+					runConfirmed(setup.context, this.#surface, dialog.preview).catch(terminal.finish);
 			},
 			quit: () => terminal.finish(),
 		};

@@ -1,4 +1,4 @@
-import type {Request} from '../actions/desk.js';
+import type {Request} from '../actions/context.js';
 import type {Session} from '../model/session.js';
 import type {Action} from './reducer.js';
 import type {Body, Clip, Scene} from './view.js';

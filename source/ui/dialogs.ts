@@ -1,6 +1,6 @@
-import {outcomeBlocks, previewBlocks, questionOf} from '../text/action.js';
-import {blank, flow, paragraphs, type Block} from '../text/flow.js';
-import {bad, dim, fit, inverse, lineWidth, strong, title, type Line} from '../text/line.js';
+import {blank, flow, paragraphs, type Block} from '../terminal/flow.js';
+import {bad, dim, fit, inverse, lineWidth, strong, title, type Line} from '../terminal/line.js';
+import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import {bindingGroups, keyLabel} from './bindings/index.js';
 import type {Rectangle} from './layout.js';
 import {consent, isAsking, type Dialog} from './state.js';

@@ -1,5 +1,5 @@
-import {Failure} from '../model/failure.js';
-import {bad, type Line} from '../text/line.js';
+import {bad, type Line} from '../terminal/line.js';
+import {Failure} from '../util/failure.js';
 import {footerLine, headerLines} from './chrome.js';
 import {dialogOver} from './dialogs.js';
 import {arrange, smallest, type Rectangle, type Size} from './layout.js';

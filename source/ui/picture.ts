@@ -1,4 +1,4 @@
-import {accent, cut, dim, fit, lineWidth, paint, strong, title, type Line, type Palette} from '../text/line.js';
+import {accent, cut, dim, fit, lineWidth, paint, strong, title, type Line, type Palette} from '../terminal/line.js';
 import {innerSize, type Frame, type Panel} from './frame.js';
 import type {Rectangle, Size} from './layout.js';
 

@@ -1,7 +1,7 @@
 import {parsePeer} from '../analysis/trace.js';
 import {applyEdits, parseAssignment} from '../config/edits.js';
-import {usageError} from '../model/failure.js';
-import {own} from '../model/values.js';
+import {usageError} from '../util/failure.js';
+import {own} from '../util/values.js';
 import type {Controls} from './controls.js';
 import type {Field, Prompt} from './state.js';
 import {seekText} from './views/events.js';

@@ -1,7 +1,7 @@
 import {setFlagsFromString} from 'node:v8';
 import {render} from 'ink';
-import type {Setup} from '../commands/setup.js';
-import {paletteFor} from '../text/line.js';
+import type {Setup} from '../cli/setup.js';
+import {paletteFor} from '../terminal/line.js';
 import {App} from './app.js';
 import {Controller} from './controller.js';
 

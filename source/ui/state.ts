@@ -1,4 +1,4 @@
-import type {Request} from '../actions/desk.js';
+import type {Request} from '../actions/context.js';
 import type {Outcome} from '../actions/perform.js';
 import type {Preview} from '../actions/preview.js';
 import type {SortOrder} from '../analysis/sort.js';

@@ -1,8 +1,8 @@
-import type {Setup} from '../commands/setup.js';
+import type {Setup} from '../cli/setup.js';
 import type {Clock} from '../model/reset.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
-import type {Line} from '../text/line.js';
+import type {Line} from '../terminal/line.js';
 import type {Derived} from './derived.js';
 import type {Layout, Size} from './layout.js';
 import type {Action} from './reducer.js';

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {day} from '../../source/model/units.js';
+import {day} from '../../source/util/units.js';
 import {copyOf, scratch, writeFiles} from '../support/folders.js';
 import {ask, run} from '../support/program.js';
 import {setField, standIn} from '../support/stand-in.js';

@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {day, hour, minute} from '../../source/model/units.js';
+import {day, hour, minute} from '../../source/util/units.js';
 import {ask} from '../support/program.js';
 import {jsonState, now} from '../support/state.js';
 import {agents, configured, dms, main} from './installs.js';

@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {filterSessions} from '../../source/analysis/filter.js';
-import {day} from '../../source/model/units.js';
+import {day} from '../../source/util/units.js';
 import {now, State} from '../support/state.js';
 
 function filtered(query) {

@@ -1,5 +1,5 @@
 import {truncateSync} from 'node:fs';
-import {day, hour, minute} from '../../source/model/units.js';
+import {day, hour, minute} from '../../source/util/units.js';
 import {writeFiles} from '../support/folders.js';
 import {event, prune, watch} from '../support/signals.js';
 import {jsonState, many, now} from '../support/state.js';

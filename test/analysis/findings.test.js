@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {diagnose, findingIds} from '../../source/analysis/findings/index.js';
 import {fragmentOf} from '../../source/config/edits.js';
-import {finish} from '../../source/model/task.js';
+import {finish} from '../../source/util/task.js';
 import {writeFiles} from '../support/folders.js';
 import {withFragment} from '../support/fragments.js';
 import {ask} from '../support/program.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {publicReport} from '../../source/analysis/report/report.js';
 import {dmScopes} from '../../source/model/settings.js';
-import {finish} from '../../source/model/task.js';
+import {finish} from '../../source/util/task.js';
 import {writeFiles} from '../support/folders.js';
 import {event, watch} from '../support/signals.js';
 import {now, State} from '../support/state.js';

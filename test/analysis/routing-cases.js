@@ -1,4 +1,4 @@
-import {day, hour, minute} from '../../source/model/units.js';
+import {day, hour, minute} from '../../source/util/units.js';
 import {now} from '../support/state.js';
 import {agents, configured, dms, main, peer, room, session} from './installs.js';
 

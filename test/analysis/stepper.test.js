@@ -3,9 +3,9 @@ import {expect, test} from 'vitest';
 import {stepAt} from '../../source/analysis/stepper.js';
 import {stateOf} from '../../source/model/signals/cursor.js';
 import {resetSession, restart} from '../../source/model/signals/machine.js';
-import {plain} from '../../source/text/line.js';
-import {stepBlocks} from '../../source/text/events.js';
-import {flow} from '../../source/text/flow.js';
+import {flow} from '../../source/terminal/flow.js';
+import {plain} from '../../source/terminal/line.js';
+import {stepBlocks} from '../../source/wording/events.js';
 import {acknowledge, event, spawn, watch} from '../support/signals.js';
 import {now, State} from '../support/state.js';
 

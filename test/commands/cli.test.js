@@ -4,7 +4,7 @@ import {cpSync} from 'node:fs';
 import path from 'node:path';
 import {createInterface} from 'node:readline';
 import {describe, expect, onTestFinished, test} from 'vitest';
-import {day, hour} from '../../source/model/units.js';
+import {day, hour} from '../../source/util/units.js';
 import {scratch} from '../support/folders.js';
 import {ask, cleanEnv, run} from '../support/program.js';
 import {event, watch} from '../support/signals.js';

@@ -1,10 +1,11 @@
 import {linkSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
+import {cite, judgeConfig, loadedSessionBlock, reviseConfig} from '../../source/config/config.js';
 import {correctionOf} from '../../source/config/correct.js';
 import {fragmentOf, parseAssignment} from '../../source/config/edits.js';
-import {cite, judgeConfig, loadedSessionBlock, readConfigSource, reviseConfig} from '../../source/config/load.js';
-import {locate} from '../../source/config/locate.js';
+import {locate} from '../../source/config/files/locate.js';
+import {readConfigSource} from '../../source/config/files/read.js';
 import {reportedPath} from '../../source/config/validate.js';
 import {rulesFor} from '../../source/model/releases.js';
 import {scratch} from '../support/folders.js';

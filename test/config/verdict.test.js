@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
+import {describeIssue, judgeConfig, objectionsTo, reviseConfig} from '../../source/config/config.js';
 import {correctionOf} from '../../source/config/correct.js';
 import {applyEdits, fragmentOf, parseAssignment} from '../../source/config/edits.js';
-import {describeIssue, judgeConfig, objectionsTo, readConfigSource, reviseConfig} from '../../source/config/load.js';
-import {locate} from '../../source/config/locate.js';
-import {parseServiceFile} from '../../source/config/variables.js';
+import {parseServiceFile} from '../../source/config/files/environment.js';
+import {locate} from '../../source/config/files/locate.js';
+import {readConfigSource} from '../../source/config/files/read.js';
 import {rulesFor} from '../../source/model/releases.js';
 import {scratch} from '../support/folders.js';
 

@@ -10,7 +10,7 @@ import {watchesOf} from '../../source/analysis/watchers.js';
 import {Demo} from '../../source/demo/demo.js';
 import {roleOf} from '../../source/model/session.js';
 import {dmScopes} from '../../source/model/settings.js';
-import {finish} from '../../source/model/task.js';
+import {finish} from '../../source/util/task.js';
 import {scratch} from '../support/folders.js';
 import {run} from '../support/program.js';
 import {openReader, read, reread} from '../support/state.js';

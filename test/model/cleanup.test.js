@@ -5,8 +5,8 @@ import {capTrigger, limitsOf} from '../../source/model/cleanup/limits.js';
 import {archiveReasonOf, planCleanup} from '../../source/model/cleanup/plan.js';
 import {newestRules, oldestRules, releaseTable, rulesFor} from '../../source/model/releases.js';
 import {toSession} from '../../source/model/session.js';
-import {finish} from '../../source/model/task.js';
-import {day} from '../../source/model/units.js';
+import {finish} from '../../source/util/task.js';
+import {day} from '../../source/util/units.js';
 import {vectors} from '../support/vectors.js';
 
 function plan({config, rules, entries, now, agentId = 'main', options}) {
@@ -53,43 +53,66 @@ const stores = fc.record({
 	),
 });
 
-test('the age and cap passes never take a protected row', () => {
+/** A property of some rows holds trivially if there are none, so each run says how many it checked. */
+function holdsOfRows(check, options) {
+	let checked = 0;
 	fc.assert(
 		fc.property(stores, store => {
-			for (const {session, pass, protection} of plan(store).filter(row => row.pass === 'age' || row.pass === 'cap')) {
-				expect(protection, pass).toBeUndefined();
-				expect(session.key).not.toMatch(/:group:|:thread:/);
-				if (store.rules.protectsPrimary) expect(session.pinnedAt && !session.key.includes('subagent')).toBeFalsy();
-			}
+			const rows = plan(store);
+			expect(rows.map(row => row.session.key)).toEqual(Object.keys(store.entries));
+			checked += check(store, rows);
 		}),
+		options,
 	);
+	expect(checked).toBeGreaterThan(20);
+}
+
+test('the age and cap passes never take a protected row', () => {
+	holdsOfRows((store, rows) => {
+		const taken = rows.filter(row => row.pass === 'age' || row.pass === 'cap');
+		for (const {session, pass, protection} of taken) {
+			expect(protection, pass).toBeUndefined();
+			expect(session.key).not.toMatch(/:group:|:thread:/);
+			if (store.rules.protectsPrimary) expect(session.pinnedAt && !session.key.includes('subagent')).toBeFalsy();
+		}
+		return taken.length;
+	});
+});
+
+test('no unprotected row is kept past its age', () => {
+	holdsOfRows((store, rows) => {
+		const oldest = now - store.config.session.maintenance.pruneAfter * day;
+		const aged = rows.filter(
+			({session, protection}) => !protection && !session.archivedAt && session.updatedAt < oldest,
+		);
+		expect(aged.filter(row => row.action === 'keep')).toEqual([]);
+		return aged.length;
+	});
 });
 
 test('planning again after applying a plan changes nothing', () => {
-	fc.assert(
-		fc.property(stores, store => {
-			const left = plan(store).filter(row => row.action !== 'delete');
-			const entries = byKey(left, ({session, action}) => ({
-				...store.entries[session.key],
-				...(action === 'archive' && {archivedAt: now}),
-			}));
-			expect(plan({...store, entries}).filter(row => row.action !== 'keep')).toEqual([]);
-		}),
-	);
+	holdsOfRows((store, rows) => {
+		const left = rows.filter(row => row.action !== 'delete');
+		const entries = byKey(left, ({session, action}) => ({
+			...store.entries[session.key],
+			...(action === 'archive' && {archivedAt: now}),
+		}));
+		expect(plan({...store, entries}).map(row => row.action)).toEqual(left.map(() => 'keep'));
+		return rows.filter(row => row.action !== 'keep').length;
+	});
 });
 
 test('a kept row goes just after the time it is due', () => {
-	fc.assert(
-		fc.property(stores, store => {
-			const config = {session: {maintenance: {...store.config.session.maintenance, maxEntries: 99}}};
-			for (const [index, {due}] of plan({...store, config}).entries()) {
-				if (!due) continue;
-				expect(plan({...store, config, now: due.at})[index].action).toBe('keep');
-				expect(plan({...store, config, now: due.at + 1})[index].action).toBe(due.action);
-			}
-		}),
-		{numRuns: 40},
-	);
+	const check = store => {
+		const config = {session: {maintenance: {...store.config.session.maintenance, maxEntries: 99}}};
+		const dues = [...plan({...store, config}).entries()].filter(([, row]) => row.due);
+		for (const [index, {due}] of dues) {
+			expect(plan({...store, config, now: due.at})[index].action).toBe('keep');
+			expect(plan({...store, config, now: due.at + 1})[index].action).toBe(due.action);
+		}
+		return dues.length;
+	};
+	holdsOfRows(check, {numRuns: 40});
 });
 
 test.each([

@@ -3,9 +3,9 @@ import {describe, expect, test} from 'vitest';
 import {filterSessions} from '../../source/analysis/filter.js';
 import {filterWords} from '../../source/analysis/stream.js';
 import {applyEdits, parseAssignment, valueAt} from '../../source/config/edits.js';
-import {Failure} from '../../source/model/failure.js';
-import {parseMoment} from '../../source/model/moment.js';
-import {day, hour, latestDate, minute} from '../../source/model/units.js';
+import {Failure} from '../../source/util/failure.js';
+import {parseMoment} from '../../source/util/moment.js';
+import {day, hour, latestDate, minute} from '../../source/util/units.js';
 import {now, State} from '../support/state.js';
 
 const today = Date.UTC(2026, 11, 31, 12);

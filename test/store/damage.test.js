@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import {describe, expect, onTestFinished, test} from 'vitest';
-import {connect} from '../../source/store/sqlite-binding.js';
+import {connect} from '../../source/store/sqlite/driver.js';
 import {hashes, scratch, writeFiles} from '../support/folders.js';
 import {ask, cleanEnv} from '../support/program.js';
 import {jsonState, many, openReader, reread, State} from '../support/state.js';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {StateReader} from '../../source/store/reader.js';
-import {connect} from '../../source/store/sqlite-binding.js';
+import {connect} from '../../source/store/sqlite/driver.js';
 import {copyOf, hashes, scratch, writeFiles} from '../support/folders.js';
 import {jsonState, many, now, openReader, read, readerOptions, reread, State} from '../support/state.js';
 
@@ -24,7 +24,7 @@ describe('doing no harm', () => {
 		const reader = new StateReader(readerOptions(state.dir), 10);
 		const owner = connect(state.mainPath, {timeout: 0});
 		let slices = 0;
-		for (const task = reader.sweep(); !task.next().done; slices++) {
+		for (const task = reader.rescan(); !task.next().done; slices++) {
 			state.put({'agent:main:row:1': {label: String(slices)}});
 			expect(owner.pragma('wal_checkpoint(TRUNCATE)')[0].busy).toBe(0);
 			owner.exec('VACUUM');

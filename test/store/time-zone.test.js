@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import {rulesFor} from '../../source/model/releases.js';
 import {judgeFreshness} from '../../source/model/reset.js';
-import {day, hour} from '../../source/model/units.js';
+import {day, hour} from '../../source/util/units.js';
 import {copyOf, scratch, writeFiles} from '../support/folders.js';
 import {ask, run} from '../support/program.js';
 import {watch} from '../support/signals.js';

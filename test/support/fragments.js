@@ -1,5 +1,5 @@
 import JSON5 from 'json5';
-import {isRecord} from '../../source/model/values.js';
+import {isRecord} from '../../source/util/values.js';
 
 const merge = (base, change) =>
 	isRecord(base) && isRecord(change)

@@ -1,6 +1,6 @@
 import {setImmediate as nextTurn} from 'node:timers/promises';
-import {parseArguments} from '../../source/commands/flags.js';
-import {setUp} from '../../source/commands/setup.js';
+import {parseArguments} from '../../source/cli/flags.js';
+import {setUp} from '../../source/cli/setup.js';
 import {Controller} from '../../source/ui/controller.js';
 import {keyNames} from '../../source/ui/keys.js';
 
@@ -13,10 +13,10 @@ export class Screen {
 	static async open(args) {
 		const screen = new Screen();
 		const setup = await setUp(parseArguments(args).flags, {HOME: '/nonexistent'}, false);
-		const desk = await setup.desk();
-		desk.operator.vouch = async () => void screen.ran.push('--version');
+		const context = await setup.context();
+		context.executor.checkVersion = async () => void screen.ran.push('--version');
 		screen.controller = new Controller(
-			{...setup, desk: async () => desk},
+			{...setup, context: async () => context},
 			{
 				palette: 'none',
 				size: () => ({width: 120, height: 36}),

@@ -2,13 +2,13 @@ import {randomUUID} from 'node:crypto';
 import {utimesSync} from 'node:fs';
 import path from 'node:path';
 import {onTestFinished} from 'vitest';
-import {locate} from '../../source/config/locate.js';
+import {locate} from '../../source/config/files/locate.js';
 import {StateWriter} from '../../source/demo/writer.js';
 import {rulesFor} from '../../source/model/releases.js';
 import {emptySignals} from '../../source/model/signals/machine.js';
-import {finish} from '../../source/model/task.js';
 import {readState} from '../../source/store/reader.js';
-import {connect} from '../../source/store/sqlite-binding.js';
+import {connect} from '../../source/store/sqlite/driver.js';
+import {finish} from '../../source/util/task.js';
 import {scratch} from './folders.js';
 
 export const now = Date.now();
@@ -33,7 +33,7 @@ export const read = (stateDir, options) => openReader(stateDir, options).snapsho
 
 export function reread(reader) {
 	reader.poll();
-	finish(reader.sweep());
+	finish(reader.rescan());
 	return reader.snapshot();
 }
 

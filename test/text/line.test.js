@@ -2,10 +2,10 @@ import {execFileSync} from 'node:child_process';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
-import {commandLine, toJson} from '../../source/model/quoting.js';
-import {wrap} from '../../source/text/flow.js';
-import {fit, paint} from '../../source/text/line.js';
-import {shortKey} from '../../source/text/width.js';
+import {wrap} from '../../source/terminal/flow.js';
+import {fit, paint} from '../../source/terminal/line.js';
+import {shortKey} from '../../source/terminal/width.js';
+import {commandLine, toJson} from '../../source/util/quoting.js';
 
 const nasty = [
 	'\u001B[2J',

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {day} from '../../source/model/units.js';
+import {day} from '../../source/util/units.js';
 import {open} from '../support/program.js';
 import {Screen} from '../support/screen.js';
 import {event, watch} from '../support/signals.js';

@@ -1,7 +1,7 @@
 import {writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {day} from '../../source/model/units.js';
+import {day} from '../../source/util/units.js';
 import {scratch} from '../support/folders.js';
 import {open} from '../support/program.js';
 import {watch} from '../support/signals.js';

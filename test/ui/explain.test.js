@@ -1,6 +1,6 @@
 import JSON5 from 'json5';
 import {expect, test} from 'vitest';
-import {day, minute} from '../../source/model/units.js';
+import {day, minute} from '../../source/util/units.js';
 import {open} from '../support/program.js';
 import {acknowledge, event, prune, spawn, watch} from '../support/signals.js';
 import {now, State} from '../support/state.js';

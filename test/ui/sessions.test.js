@@ -1,6 +1,6 @@
 import {truncateSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {day, minute} from '../../source/model/units.js';
+import {day, minute} from '../../source/util/units.js';
 import {open} from '../support/program.js';
 import {event, watch} from '../support/signals.js';
 import {many, now, State} from '../support/state.js';

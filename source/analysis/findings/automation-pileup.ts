@@ -1,9 +1,9 @@
 import {countsTowardsCap} from '../../model/cleanup/plan.js';
 import {isCronRunKey} from '../../model/keys.js';
 import {roleOf} from '../../model/session.js';
-import {collect, type Task} from '../../model/task.js';
-import {day, exactDuration, shortDuration} from '../../model/units.js';
-import {count, groupBy} from '../../model/values.js';
+import {collect, type Task} from '../../util/task.js';
+import {day, exactDuration, shortDuration} from '../../util/units.js';
+import {count, groupBy} from '../../util/values.js';
 import {commandFor, ifAny, listed, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 const automationRoles = new Set(['cron', 'hook', 'child']);

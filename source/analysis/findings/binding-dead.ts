@@ -1,11 +1,11 @@
+import {cite, reviseConfig} from '../../config/config.js';
 import type {Edit} from '../../config/edits.js';
-import {cite, reviseConfig} from '../../config/load.js';
 import {accountSlug} from '../../model/keys.js';
 import {configuredChannels} from '../../model/routing/accounts.js';
 import {alwaysBeats, sameKind, type BindingRule} from '../../model/routing/bindings.js';
 import type {Message} from '../../model/routing/message.js';
-import type {Task} from '../../model/task.js';
-import {asList, count, fold, groupBy, unique} from '../../model/values.js';
+import type {Task} from '../../util/task.js';
+import {asList, count, fold, groupBy, unique} from '../../util/values.js';
 import type {Conversation} from '../conversations.js';
 import {simulate} from '../simulation.js';
 import {boundToNothing} from './bound-to-nothing.js';

@@ -1,8 +1,8 @@
 import {restOf} from '../../model/keys.js';
-import {boundId, type RuntimeBinding} from '../../model/routing/runtime-bindings.js';
 import type {Message} from '../../model/routing/message.js';
-import {minute, shortDuration} from '../../model/units.js';
-import {count, unique} from '../../model/values.js';
+import {boundId, type RuntimeBinding} from '../../model/routing/runtime-bindings.js';
+import {minute, shortDuration} from '../../util/units.js';
+import {count, unique} from '../../util/values.js';
 import {nameOf} from '../conversations.js';
 import {isAbsent} from '../lookup.js';
 import {ifAny, listed, type Diagnosis, type Predictions} from './finding.js';

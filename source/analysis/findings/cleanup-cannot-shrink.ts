@@ -1,9 +1,9 @@
-import {cite} from '../../config/load.js';
+import {cite} from '../../config/config.js';
 import {countsTowardsCap} from '../../model/cleanup/plan.js';
-import {mebibyte, shortSize} from '../../model/units.js';
-import {count, groupBy} from '../../model/values.js';
-import {protectionNames} from '../cleanup-reasons.js';
+import {mebibyte, shortSize} from '../../util/units.js';
+import {count, groupBy} from '../../util/values.js';
 import type {StorePlan} from '../cleanup.js';
+import {protectionNames} from '../cleanup-reasons.js';
 import {commandFor, ifAny, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 /** A disk budget that leaves these stores room to grow. */

@@ -1,10 +1,10 @@
 import type {Edit} from '../../config/edits.js';
 import {planCleanup, type PlannedRow} from '../../model/cleanup/plan.js';
-import type {Task} from '../../model/task.js';
-import {day} from '../../model/units.js';
-import {count} from '../../model/values.js';
-import {reasonOf} from '../cleanup-reasons.js';
+import type {Task} from '../../util/task.js';
+import {day} from '../../util/units.js';
+import {count} from '../../util/values.js';
 import {cleanupInput} from '../cleanup.js';
+import {reasonOf} from '../cleanup-reasons.js';
 import {describeDisk, roomyBudget} from './cleanup-cannot-shrink.js';
 import {commandFor, ifAny, listed, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 

@@ -1,22 +1,22 @@
+import {cite} from '../../config/config.js';
 import type {Edit} from '../../config/edits.js';
-import {cite} from '../../config/load.js';
 import {routingId} from '../../model/channels/stored-chat.js';
 import {recallSetting} from '../../model/memory-recall.js';
 import {configuredChannels} from '../../model/routing/accounts.js';
-import {routeMessage} from '../../model/routing/inbound.js';
 import {personOf} from '../../model/routing/identity.js';
+import {routeMessage} from '../../model/routing/inbound.js';
 import {rosterOf} from '../../model/routing/roster.js';
 import type {Session} from '../../model/session.js';
-import {collect, type Task} from '../../model/task.js';
-import {asList, asRecord, count, groupBy, unique} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
+import {collect, type Task} from '../../util/task.js';
+import {asList, asRecord, count, groupBy, unique} from '../../util/values.js';
 import {nameOf} from '../conversations.js';
 import {linksOf, routerOf} from '../lookup.js';
-import {visitsOf, type NamedVisit} from '../senders.js';
+import {chatsIn, type NamedChatRecord} from '../senders.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
 import {asFragment, commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
-type Writer = NamedVisit & {readonly person: string};
+type Writer = NamedChatRecord & {readonly person: string};
 type Shared = {readonly session: Session; readonly ever: readonly Writer[]; readonly now: readonly Writer[]};
 
 const peopleIn = (writers: ReadonlyArray<{person: string}>) => unique(writers.map(writer => writer.person)).length;
@@ -166,10 +166,10 @@ export function* dmShared({snapshot}: Facts): Task<Diagnosis[]> {
 	const findLink = linksOf(snapshot.config);
 	let peerSessions = 0;
 	const shared = yield* collect(snapshot.sessions, session => {
-		const direct = visitsOf(snapshot, session).filter(visit => visit.peer.kind === 'direct');
+		const direct = chatsIn(snapshot, session).filter(record => record.peer.kind === 'direct');
 		peerSessions += Number(direct.length === 1);
 		if (direct.length < 2) return undefined;
-		const ever = direct.map(visit => ({...visit, person: personOf(findLink, visit.channel, visit.peer.id)}));
+		const ever = direct.map(record => ({...record, person: personOf(findLink, record.channel, record.peer.id)}));
 		return {session, ever, now: ever.filter(writer => writer.inContext)};
 	});
 	const seen = observed(snapshot, shared);

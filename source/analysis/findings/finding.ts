@@ -1,13 +1,13 @@
 import path from 'node:path';
+import {reviseConfig, type Config} from '../../config/config.js';
 import {unknownBecause, unsetAt} from '../../config/doubts.js';
 import {editsBetween, type Edit} from '../../config/edits.js';
-import {reviseConfig, type Config} from '../../config/load.js';
-import {commandLine} from '../../model/quoting.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Router} from '../../model/routing/route.js';
-import type {Task} from '../../model/task.js';
-import {asRecord} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
+import {commandLine} from '../../util/quoting.js';
+import type {Task} from '../../util/task.js';
+import {asRecord} from '../../util/values.js';
 import {maintenancePath, type CleanupPlan} from '../cleanup.js';
 import type {Baseline} from '../simulation.js';
 

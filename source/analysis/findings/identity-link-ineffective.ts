@@ -1,7 +1,7 @@
+import {cite} from '../../config/config.js';
 import type {Edit} from '../../config/edits.js';
-import {cite} from '../../config/load.js';
 import {routeMessage} from '../../model/routing/inbound.js';
-import {asList, asRecord, count, fold, groupBy, own, unique} from '../../model/values.js';
+import {asList, asRecord, count, fold, groupBy, own, unique} from '../../util/values.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
 import {ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
 

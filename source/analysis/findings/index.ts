@@ -1,6 +1,6 @@
-import {Failure} from '../../model/failure.js';
-import type {Task} from '../../model/task.js';
 import type {Snapshot} from '../../store/snapshot.js';
+import {Failure} from '../../util/failure.js';
+import type {Task} from '../../util/task.js';
 import {planIfKnown, type CleanupPlan} from '../cleanup.js';
 import {findConversations, type Conversation} from '../conversations.js';
 import {routerAt} from '../lookup.js';

@@ -1,7 +1,7 @@
 import {normalizeKey} from '../../model/keys.js';
 import type {Session} from '../../model/session.js';
-import {each, type Task} from '../../model/task.js';
-import {addTo, count} from '../../model/values.js';
+import {each, type Task} from '../../util/task.js';
+import {addTo, count} from '../../util/values.js';
 import {storeOf} from '../lookup.js';
 import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 

@@ -1,10 +1,10 @@
 import type {Edit} from '../../config/edits.js';
+import {chatIdOf, deliveryChatOf} from '../../model/chat-records.js';
 import {rosterOf} from '../../model/routing/roster.js';
 import type {Router} from '../../model/routing/route.js';
 import type {Session} from '../../model/session.js';
-import {day, hour, minute, parseDuration, shortDuration} from '../../model/units.js';
-import {asRecord, asText, count, unique} from '../../model/values.js';
-import {chatIdOf, latestVisit} from '../../model/visits.js';
+import {day, hour, minute, parseDuration, shortDuration} from '../../util/units.js';
+import {asRecord, asText, count, unique} from '../../util/values.js';
 import {nameOf, type Stay} from '../conversations.js';
 import type {Placement} from '../simulation.js';
 import {ifAny, listed, type Diagnosis, type Predictions} from './finding.js';
@@ -48,7 +48,7 @@ function silencing(router: Router, agentId: string): Edit[] {
 /** A chat that has a session of its own, and is still the delivery target of a main session that heartbeats keep alive. */
 export function mainStillDelivers({router, now}: Predictions, leftMain: readonly LeftMain[]): Diagnosis[] {
 	const doubled = leftMain.filter(({conversation, stay: {session}}) => {
-		const target = session.delivery && latestVisit(session);
+		const target = session.delivery && deliveryChatOf(session);
 		const isTarget = target !== undefined && chatIdOf(target) === conversation.id;
 		return isTarget && isKeptAlive(session, now) && heartbeatOf(router, session.agentId).deliversFromMain;
 	});

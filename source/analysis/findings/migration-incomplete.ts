@@ -1,5 +1,5 @@
 import {normalizeKey} from '../../model/keys.js';
-import {count} from '../../model/values.js';
+import {count} from '../../util/values.js';
 import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 export function migrationIncomplete({snapshot}: Facts): Diagnosis[] {

@@ -1,7 +1,7 @@
-import {cite} from '../../config/load.js';
+import {cite} from '../../config/config.js';
 import {rosterOf} from '../../model/routing/roster.js';
 import type {Binding} from '../../model/settings.js';
-import {asList, count, groupBy, unique} from '../../model/values.js';
+import {asList, count, groupBy, unique} from '../../util/values.js';
 import {nameOf} from '../conversations.js';
 import type {Placement} from '../simulation.js';
 import {ifAny, listed, type Diagnosis, type Predictions} from './finding.js';

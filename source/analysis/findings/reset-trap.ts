@@ -1,9 +1,9 @@
+import {cite} from '../../config/config.js';
 import {valueAt, type Edit} from '../../config/edits.js';
-import {cite} from '../../config/load.js';
 import {isMainKey} from '../../model/keys.js';
 import {resetChannelName, resetPolicy, type ResetPolicy} from '../../model/reset.js';
 import type {ConfigPath} from '../../model/settings.js';
-import {groupBy, unique} from '../../model/values.js';
+import {groupBy, unique} from '../../util/values.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
 import {ifAny, type Diagnosis, type Predictions} from './finding.js';
 

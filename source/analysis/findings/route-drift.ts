@@ -1,8 +1,8 @@
 import {isMainKey} from '../../model/keys.js';
 import type {Session} from '../../model/session.js';
-import {each, type Task} from '../../model/task.js';
-import {day, shortDuration} from '../../model/units.js';
-import {count, unique} from '../../model/values.js';
+import {each, type Task} from '../../util/task.js';
+import {day, shortDuration} from '../../util/units.js';
+import {count, unique} from '../../util/values.js';
 import {nameOf, type Stay} from '../conversations.js';
 import {eachSessionOf, leadsTo, type Landing} from '../landing.js';
 import {dmScopeOf, type Placement} from '../simulation.js';

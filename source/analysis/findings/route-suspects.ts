@@ -1,6 +1,6 @@
-import {cite, type Config} from '../../config/load.js';
-import {second, shortDuration} from '../../model/units.js';
-import {asRecord, unique} from '../../model/values.js';
+import {cite, type Config} from '../../config/config.js';
+import {second, shortDuration} from '../../util/units.js';
+import {asRecord, unique} from '../../util/values.js';
 import type {Conversation, Stay} from '../conversations.js';
 import type {Predictions} from './finding.js';
 

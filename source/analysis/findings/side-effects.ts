@@ -1,10 +1,10 @@
+import {reviseConfig} from '../../config/config.js';
 import {dotted, type Edit} from '../../config/edits.js';
 import {isRejected} from '../../config/last-good.js';
-import {reviseConfig} from '../../config/load.js';
 import {recallChange, recallInWords} from '../../model/memory-recall.js';
-import {collect, type Task} from '../../model/task.js';
-import {count} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
+import {collect, type Task} from '../../util/task.js';
+import {count} from '../../util/values.js';
 import {nameOf, type Conversation} from '../conversations.js';
 import {eachSessionOf, landingOf, leadsTo, type Landing} from '../landing.js';
 import {routerOf} from '../lookup.js';

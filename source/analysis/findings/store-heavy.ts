@@ -1,7 +1,7 @@
-import type {Task} from '../../model/task.js';
-import {gibibyte, mebibyte, shortSize} from '../../model/units.js';
-import type {DatabaseHealth, TableSize} from '../../store/database-health.js';
 import type {Snapshot} from '../../store/snapshot.js';
+import type {DatabaseHealth, TableSize} from '../../store/sqlite/health.js';
+import type {Task} from '../../util/task.js';
+import {gibibyte, mebibyte, shortSize} from '../../util/units.js';
 import {commandFor, ifAny, type Diagnosis, type Facts} from './finding.js';
 
 type Database = DatabaseHealth & {readonly path: string};

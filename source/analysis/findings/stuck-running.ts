@@ -1,6 +1,6 @@
 import type {Session} from '../../model/session.js';
-import {minute, shortDuration} from '../../model/units.js';
-import {count} from '../../model/values.js';
+import {minute, shortDuration} from '../../util/units.js';
+import {count} from '../../util/values.js';
 import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 /** A gateway that has just started may still resume the runs it lost. */

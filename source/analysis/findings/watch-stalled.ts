@@ -1,8 +1,8 @@
 import type {Session} from '../../model/session.js';
-import {collect, type Task} from '../../model/task.js';
-import {minute} from '../../model/units.js';
-import {count, groupBy, unique} from '../../model/values.js';
 import type {Snapshot} from '../../store/snapshot.js';
+import {collect, type Task} from '../../util/task.js';
+import {minute} from '../../util/units.js';
+import {count, groupBy, unique} from '../../util/values.js';
 import {findSession, isAbsent} from '../lookup.js';
 import {isBehindPruning, watchesOf, type Watch} from '../watchers.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';

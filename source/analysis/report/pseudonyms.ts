@@ -1,5 +1,5 @@
 import {accountSlug, agentSlug, parseAgentKey, shapesOf} from '../../model/keys.js';
-import {fold} from '../../model/values.js';
+import {fold} from '../../util/values.js';
 
 const words = (text: string) => new Set(text.split(/\s+/));
 

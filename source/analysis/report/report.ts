@@ -1,9 +1,9 @@
 import type {Router} from '../../model/routing/route.js';
-import {peerKinds} from '../../model/settings.js';
 import {roleOf} from '../../model/session.js';
-import type {Task} from '../../model/task.js';
-import {groupBy, unique} from '../../model/values.js';
+import {peerKinds} from '../../model/settings.js';
 import {fileConfigOf, type Snapshot} from '../../store/snapshot.js';
+import type {Task} from '../../util/task.js';
+import {groupBy, unique} from '../../util/values.js';
 import {findConversations, type Conversation} from '../conversations.js';
 import type {Finding} from '../findings/finding.js';
 import {diagnose} from '../findings/index.js';

@@ -1,6 +1,6 @@
 import {dmScopes, groupScopes, peerKinds} from '../../model/settings.js';
-import {exactDuration, parseDuration, parseSize, shortSize} from '../../model/units.js';
-import {isRecord, type Json} from '../../model/values.js';
+import {exactDuration, parseDuration, parseSize, shortSize} from '../../util/units.js';
+import {isRecord, type Json} from '../../util/values.js';
 import type {Pseudonyms} from './pseudonyms.js';
 
 /** Turns a config value into what the report may say of it. Nothing reaches the report except through one of these. */

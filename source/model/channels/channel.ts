@@ -1,7 +1,7 @@
+import type {Json} from '../../util/values.js';
 import type {Message, Peer} from '../routing/message.js';
 import {routeCore, type Route, type Router} from '../routing/route.js';
 import type {PeerKind} from '../settings.js';
-import type {Json} from '../values.js';
 
 /** A message on its way to the router, with the settings of the account that received it. */
 export type Arrival = {

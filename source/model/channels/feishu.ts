@@ -1,5 +1,5 @@
+import {asRecord, asText, fold, type Json} from '../../util/values.js';
 import {routeCore} from '../routing/route.js';
-import {asRecord, asText, fold, type Json} from '../values.js';
 import {noting, peerExtendedByKey, threadRoot, withoutThreads, type Channel} from './channel.js';
 
 /** A group's routed id is `<chat>[:topic:<t>][:sender:<s>]`. */

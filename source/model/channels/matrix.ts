@@ -1,6 +1,6 @@
+import {asRecord} from '../../util/values.js';
 import type {Message} from '../routing/message.js';
 import {buildRoute, chooseAgent, type Router} from '../routing/route.js';
-import {asRecord} from '../values.js';
 import {noting, routeThreaded, type Channel, type ChannelRoute} from './channel.js';
 
 const roomOf = ({peer, parentPeer}: Message) => (peer.kind === 'direct' ? parentPeer?.id : peer.id);

@@ -1,4 +1,4 @@
-import {asRecord} from '../values.js';
+import {asRecord} from '../../util/values.js';
 import {routeThreaded, type Channel} from './channel.js';
 
 export const mattermost: Channel = {

@@ -1,5 +1,5 @@
+import {asRecord, fold, type Json} from '../../util/values.js';
 import type {Message, Peer} from '../routing/message.js';
-import {asRecord, fold, type Json} from '../values.js';
 import {noting, routeThreaded, type Arrival, type Channel, type ChannelRoute} from './channel.js';
 
 /** An organisation-wide install names the workspace in every id. */

@@ -1,6 +1,6 @@
+import {fold} from '../../util/values.js';
 import {shapesOf} from '../keys.js';
 import type {Peer} from '../routing/message.js';
-import {fold} from '../values.js';
 import type {Chat, StoredChat} from './channel.js';
 import {channelOf, isModelled} from './index.js';
 

@@ -1,6 +1,6 @@
+import {asRecord, asText, own} from '../../util/values.js';
 import {agentSlug} from '../keys.js';
 import {buildRoute, chooseAgent, routeCore, type Choice} from '../routing/route.js';
-import {asRecord, asText, own} from '../values.js';
 import {noting, peerExtendedByKey, threadAsPeer, type Arrival, type Channel, type ChannelRoute} from './channel.js';
 
 const topicAgentNote = 'the topic’s agentId overrides the bindings';

@@ -1,6 +1,6 @@
+import {minute} from '../../util/units.js';
 import {compareKeyBytes} from '../keys.js';
 import type {Rules} from '../releases.js';
-import {minute} from '../units.js';
 import type {Limits} from './limits.js';
 import {archiveReasonOf, type PlannedRow} from './plan.js';
 import {protectionOf} from './protections.js';

@@ -1,6 +1,6 @@
+import {day, hour, parseDuration, parseSize} from '../../util/units.js';
 import type {Rules} from '../releases.js';
 import type {Settings} from '../settings.js';
-import {day, hour, parseDuration, parseSize} from '../units.js';
 
 /** `session.maintenance` with the release's defaults filled in. A limit that is off is unset. */
 export type Limits = {

@@ -1,9 +1,9 @@
+import {collect, each, type Task} from '../../util/task.js';
+import {day} from '../../util/units.js';
 import {compareKeyBytes, isCronRunKey, normalizeKey} from '../keys.js';
 import type {Rules} from '../releases.js';
 import {activityOf, type Session} from '../session.js';
 import type {DmScope} from '../settings.js';
-import {collect, each, type Task} from '../task.js';
-import {day} from '../units.js';
 import {capTrigger, type Limits} from './limits.js';
 import {classifyKey, pinHolds, protectionOf, type KeyClass, type Protection} from './protections.js';
 

@@ -1,7 +1,7 @@
+import {fold} from '../../util/values.js';
 import {mainKeyOf, parseAgentKey, splitThread} from '../keys.js';
 import type {Rules} from '../releases.js';
 import {activityOf, type Session} from '../session.js';
-import {fold} from '../values.js';
 
 export type Protection =
 	| 'held'

@@ -1,7 +1,7 @@
+import {asRecord, asText, fold, own, type Json} from '../../util/values.js';
 import {channelOf} from '../channels/index.js';
 import {accountSlug} from '../keys.js';
 import type {Settings} from '../settings.js';
-import {asRecord, asText, fold, own, type Json} from '../values.js';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 

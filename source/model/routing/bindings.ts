@@ -1,6 +1,6 @@
+import {fold} from '../../util/values.js';
 import {accountSlug, agentSlug} from '../keys.js';
 import type {Binding} from '../settings.js';
-import {fold} from '../values.js';
 import type {Message, Peer} from './message.js';
 
 /** From the most specific to the least. The first tier that holds a match wins. */

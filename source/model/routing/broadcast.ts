@@ -1,8 +1,8 @@
+import {asList, asRecord, own, unique} from '../../util/values.js';
 import type {ChannelRoute} from '../channels/channel.js';
 import {channelOf} from '../channels/index.js';
 import {agentSlug, normalizeKey} from '../keys.js';
 import type {ConfigPath} from '../settings.js';
-import {asList, asRecord, own, unique} from '../values.js';
 import {rosterOf} from './roster.js';
 import {buildRoute, keyRest, storedKey, type Router} from './route.js';
 

@@ -1,7 +1,7 @@
+import {fold} from '../../util/values.js';
 import {channelOf, isModelled} from '../channels/index.js';
 import {accountSlug, isMainKey, restOf} from '../keys.js';
 import {dmScopes} from '../settings.js';
-import {fold} from '../values.js';
 import {possibleAcpKeys} from './acp-bindings.js';
 import type {Message} from './message.js';
 import {keyRest} from './route.js';

@@ -1,5 +1,5 @@
+import {fold} from '../../util/values.js';
 import type {SessionBlock} from '../settings.js';
-import {fold} from '../values.js';
 
 export type IdentityLink = {readonly name: string; readonly item: string};
 export type LinkFinder = (channel: string, peerId: string) => IdentityLink | undefined;

@@ -1,7 +1,7 @@
+import {fold} from '../../util/values.js';
 import {noting, type ChannelRoute} from '../channels/channel.js';
 import {channelOf} from '../channels/index.js';
 import {accountSlug, parseAgentKey} from '../keys.js';
-import {fold} from '../values.js';
 import {acpBindingFor} from './acp-bindings.js';
 import type {BindingRule} from './bindings.js';
 import {broadcastFor, type Broadcast} from './broadcast.js';

@@ -1,7 +1,7 @@
+import {fold} from '../../util/values.js';
 import {accountSlug, isMainKey, mainKeyOf, normalizeKey} from '../keys.js';
 import type {Rules} from '../releases.js';
 import type {ConfigPath, DmScope, GroupScope, Settings} from '../settings.js';
-import {fold} from '../values.js';
 import type {Accounts} from './accounts.js';
 import {considerBindings, type BindingRule, type Consideration, type Tier} from './bindings.js';
 import type {IdentityLink, LinkFinder} from './identity.js';

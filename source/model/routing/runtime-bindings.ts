@@ -1,6 +1,6 @@
+import {fold} from '../../util/values.js';
 import {channelOf} from '../channels/index.js';
 import {accountSlug, isCronRunKey} from '../keys.js';
-import {fold} from '../values.js';
 import type {Choice} from './route.js';
 
 /** A conversation that a command or an agent has tied to a session, until it is released or expires. */

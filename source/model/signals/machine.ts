@@ -1,7 +1,7 @@
+import {day} from '../../util/units.js';
+import {clamp, unique} from '../../util/values.js';
 import {hasRoomMarker, mainKeyOf, parseAgentKey} from '../keys.js';
 import type {Rules} from '../releases.js';
-import {day} from '../units.js';
-import {clamp, unique} from '../values.js';
 import {
 	afterAcknowledgement,
 	afterMaterialEvent,

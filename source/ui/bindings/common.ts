@@ -1,4 +1,4 @@
-import type {SessionAction} from '../../actions/desk.js';
+import type {SessionAction} from '../../actions/context.js';
 import type {Binding, Controls} from '../controls.js';
 import {focusOf, messageFields, tabs, type PaneId, type ViewId} from '../state.js';
 import {isSimulating, shiftScope} from '../views/routing.js';

@@ -1,9 +1,9 @@
 import {findSession} from '../../analysis/lookup.js';
 import {stepAt} from '../../analysis/stepper.js';
 import {EventStream, filterWords, placeOf, type StreamEvent} from '../../analysis/stream.js';
-import {parseMoment} from '../../model/moment.js';
-import {toJson} from '../../model/quoting.js';
-import {observedBlocks, stepBlocks, whyNoLog} from '../../text/events.js';
+import {parseMoment} from '../../util/moment.js';
+import {toJson} from '../../util/quoting.js';
+import {observedBlocks, stepBlocks, whyNoLog} from '../../wording/events.js';
 import {listAndDetail} from '../layout.js';
 import type {Action} from '../reducer.js';
 import {filterOf} from '../state.js';

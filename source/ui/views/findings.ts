@@ -1,8 +1,8 @@
 import type {Finding, Lead} from '../../analysis/findings/finding.js';
 import {findSession} from '../../analysis/lookup.js';
-import {findingBlocks, fragmentIn, severitySpan} from '../../text/findings.js';
-import {dim} from '../../text/line.js';
-import type {Column} from '../../text/table.js';
+import {dim} from '../../terminal/line.js';
+import type {Column} from '../../terminal/table.js';
+import {findingBlocks, fragmentIn, severitySpan} from '../../wording/findings.js';
 import type {MarkedCheckup} from '../derived.js';
 import type {Size} from '../layout.js';
 import type {Action} from '../reducer.js';

@@ -1,9 +1,9 @@
 import {nameOf} from '../../analysis/conversations.js';
 import {dmScopeOf, proposalFragment, withScope, type Move} from '../../analysis/simulation.js';
 import {dmScopes, type DmScope} from '../../model/settings.js';
-import {dim} from '../../text/line.js';
-import {effects, fragmentBlocks, landingLine, moveColumns, scopeFigures} from '../../text/simulation.js';
-import type {Column} from '../../text/table.js';
+import {dim} from '../../terminal/line.js';
+import type {Column} from '../../terminal/table.js';
+import {effects, fragmentBlocks, landingLine, moveColumns, scopeFigures} from '../../wording/simulation.js';
 import type {Scopes} from '../derived.js';
 import {isWide, type Layout, type Size} from '../layout.js';
 import type {Action} from '../reducer.js';

@@ -1,8 +1,8 @@
 import {withTextUpTo, type TimelineEntry} from '../../analysis/timeline.js';
-import {collect, type Task} from '../../model/task.js';
-import {fold} from '../../model/values.js';
-import {plain} from '../../text/line.js';
-import {entryLine, textIn} from '../../text/timeline.js';
+import {plain} from '../../terminal/line.js';
+import {collect, type Task} from '../../util/task.js';
+import {fold} from '../../util/values.js';
+import {entryLine, textIn} from '../../wording/timeline.js';
 
 export type Row = {readonly id: string; readonly entry: TimelineEntry};
 

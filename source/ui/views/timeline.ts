@@ -1,10 +1,10 @@
 import {findSession} from '../../analysis/lookup.js';
 import {timelineBackwards, type TimelineEntry} from '../../analysis/timeline.js';
-import {count} from '../../model/values.js';
-import {paragraphs, type Block} from '../../text/flow.js';
-import {dim} from '../../text/line.js';
-import {fullTime} from '../../text/time.js';
-import {entryLine, textIn, timelineColumns, whyNoEntries} from '../../text/timeline.js';
+import {paragraphs, type Block} from '../../terminal/flow.js';
+import {dim} from '../../terminal/line.js';
+import {count} from '../../util/values.js';
+import {fullTime} from '../../wording/time.js';
+import {entryLine, textIn, timelineColumns, whyNoEntries} from '../../wording/timeline.js';
 import type {Result} from '../background.js';
 import {reduce, type Action} from '../reducer.js';
 import {filterOf} from '../state.js';

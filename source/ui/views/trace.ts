@@ -1,12 +1,12 @@
 import {messageFrom} from '../../analysis/conversations.js';
-import {visitsOf} from '../../analysis/senders.js';
+import {chatsIn} from '../../analysis/senders.js';
 import {requireAccepted} from '../../analysis/simulation.js';
 import {parsePeer, traceAutomation, traceMessage, type Trace} from '../../analysis/trace.js';
 import {channelOf} from '../../model/channels/index.js';
 import {agentSlug, splitThread, restOf} from '../../model/keys.js';
 import type {Message, Peer} from '../../model/routing/message.js';
 import type {Session} from '../../model/session.js';
-import {traceBlocks} from '../../text/trace.js';
+import {traceBlocks} from '../../wording/trace.js';
 import type {Size} from '../layout.js';
 import type {Action} from '../reducer.js';
 import {messageFields, type Fields} from '../state.js';
@@ -63,7 +63,7 @@ export function formForSession({snapshot}: Scene, session: Session | undefined):
 	if (!session) return undefined;
 	const [, kind, id] = /^(cron|hook):(.+?)(:run:.*)?$/s.exec(restOf(session.key)) ?? [];
 	if (kind) return {...emptyForm, [kind]: id, agent: session.agentId};
-	const [latest] = visitsOf(snapshot, session).toSorted((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+	const [latest] = chatsIn(snapshot, session).toSorted((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
 	if (!latest) return undefined;
 	const suffix = splitThread(session.key).threadId;
 	const {threadIn = String} = channelOf(latest.channel);

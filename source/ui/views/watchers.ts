@@ -1,9 +1,9 @@
 import {findSession} from '../../analysis/lookup.js';
 import {originOf, owedEvents, watchesOf, type Watch} from '../../analysis/watchers.js';
-import {whyNoLog} from '../../text/events.js';
-import {dim} from '../../text/line.js';
-import type {Column} from '../../text/table.js';
-import {watchBlocks, watchColumns} from '../../text/watchers.js';
+import {dim} from '../../terminal/line.js';
+import type {Column} from '../../terminal/table.js';
+import {whyNoLog} from '../../wording/events.js';
+import {watchBlocks, watchColumns} from '../../wording/watchers.js';
 import {isWide, type Layout} from '../layout.js';
 import type {Action} from '../reducer.js';
 import type {Scene, View} from '../view.js';

@@ -1,7 +1,7 @@
 import {placeOf, type EventStream, type StreamEvent} from '../../analysis/stream.js';
-import {clamp} from '../../model/values.js';
-import {eventColumns} from '../../text/events.js';
-import {warn} from '../../text/line.js';
+import {warn} from '../../terminal/line.js';
+import {clamp} from '../../util/values.js';
+import {eventColumns} from '../../wording/events.js';
 import type {Size} from '../layout.js';
 import type {Action} from '../reducer.js';
 import {focusOf, type PaneId, type State} from '../state.js';

@@ -1,4 +1,4 @@
-import {fold} from '../../model/values.js';
+import {fold} from '../../util/values.js';
 import {filterOf} from '../state.js';
 import type {Scene} from '../view.js';
 

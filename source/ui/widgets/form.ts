@@ -1,4 +1,4 @@
-import {accent, dim, fit, inverse, type Line} from '../../text/line.js';
+import {accent, dim, fit, inverse, type Line} from '../../terminal/line.js';
 import type {Size} from '../layout.js';
 import type {Field, PaneId, State, Toggle} from '../state.js';
 import {listPane, selectedRow, type List} from './list.js';

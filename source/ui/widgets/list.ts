@@ -1,6 +1,6 @@
-import {clamp} from '../../model/values.js';
-import {inverse, plain, spaces, strong, type Line} from '../../text/line.js';
-import {tableFor, type Column} from '../../text/table.js';
+import {inverse, plain, spaces, strong, type Line} from '../../terminal/line.js';
+import {tableFor, type Column} from '../../terminal/table.js';
+import {clamp} from '../../util/values.js';
 import type {Size} from '../layout.js';
 import type {Action} from '../reducer.js';
 import {focusOf, type PaneId, type State} from '../state.js';

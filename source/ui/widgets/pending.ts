@@ -1,4 +1,4 @@
-import {bad} from '../../text/line.js';
+import {bad} from '../../terminal/line.js';
 import type {Result} from '../background.js';
 import type {Size} from '../layout.js';
 import {notice, type Content} from './text.js';

@@ -1,6 +1,6 @@
-import {clamp} from '../../model/values.js';
-import {flow, paragraphs, type Block} from '../../text/flow.js';
-import {dim, type Line, type Span} from '../../text/line.js';
+import {flow, paragraphs, type Block} from '../../terminal/flow.js';
+import {dim, type Line, type Span} from '../../terminal/line.js';
+import {clamp} from '../../util/values.js';
 import type {Size} from '../layout.js';
 import type {PaneId, State} from '../state.js';
 import type {Body} from '../view.js';

@@ -1,0 +1,128 @@
+import type {CleanupOptions} from '../analysis/cleanup.js';
+import {routerOf, storeOf} from '../analysis/lookup.js';
+import type {Environment} from '../config/files/locate.js';
+import {parseAgentKey} from '../model/keys.js';
+import type {Rules} from '../model/releases.js';
+import type {Session} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {toJson} from '../util/quoting.js';
+import {asRecord, asText} from '../util/values.js';
+import {refusal, type Call, type Executor, type SessionAction} from './context.js';
+import {runOpenclaw, type Launch} from './openclaw-process.js';
+import {requireNoRedirection, requireOwningGateway} from './target-guards.js';
+
+/** The process gets this many times the gateway's own time limit, since it is slow to start. */
+const startUpAllowance = 3;
+
+/** A release rejects any parameter it does not know, so the guards are chosen by release. */
+function rpcFor(kind: SessionAction, {key, agentId, sessionId, lifecycleRevision}: Session, rules: Rules) {
+	const target = parseAgentKey(key) ? {key} : {key, agentId};
+	if (kind === 'reset') {
+		return {
+			method: 'sessions.reset',
+			params: {...target, reason: 'reset', ...(rules.resetTakesSessionId && {expectedSessionId: sessionId})},
+		};
+	}
+	const change = kind === 'archive' ? {archived: true} : {pinned: kind === 'pin'};
+	const guards = rules.patchTakesGuards && {expectedSessionId: sessionId, expectedLifecycleRevision: lifecycleRevision};
+	return {method: 'sessions.patch', params: {...target, ...change, ...guards}};
+}
+
+export class OpenclawExecutor implements Executor {
+	constructor(
+		private readonly program: string,
+		private readonly env: Environment,
+		private readonly timeLimit: number,
+	) {}
+
+	sessionCall(snapshot: Snapshot, kind: SessionAction, session: Session): Call {
+		requireNoRedirection(snapshot);
+		const port = requireOwningGateway(snapshot);
+		const {method, params} = rpcFor(kind, session, snapshot.release.rules);
+		const words = [
+			'gateway',
+			'call',
+			method,
+			'--params',
+			toJson(params),
+			'--json',
+			'--timeout',
+			String(this.timeLimit),
+		];
+		return this.#call(snapshot, session.agentId, words, port);
+	}
+
+	cleanupCall(snapshot: Snapshot, agentId: string, {fixDmScope, fixMissing, activeKey}: CleanupOptions): Call {
+		requireNoRedirection(snapshot);
+		const port = snapshot.gateway.state === 'up' ? requireOwningGateway(snapshot) : undefined;
+		// Without `--store`, openclaw first tries whichever gateway the config names, which for a copy is the original's.
+		const store = port ? [] : ['--store', storeOf(snapshot, agentId)?.queries?.path ?? ''];
+		const agent = port || snapshot.release.rules.storeFlagTakesAgent ? ['--agent', agentId] : [];
+		const options = [
+			fixDmScope && '--fix-dm-scope',
+			fixMissing && '--fix-missing',
+			activeKey && `--active-key=${activeKey}`,
+		];
+		const words = [
+			'sessions',
+			'cleanup',
+			'--enforce',
+			...store,
+			...agent,
+			...options.filter(word => typeof word === 'string'),
+			'--json',
+		];
+		return this.#call(snapshot, agentId, words, port);
+	}
+
+	cleanupOptions({gateway, release, config}: Snapshot, agentId: string, options: CleanupOptions): CleanupOptions {
+		const isTakenForDefault =
+			gateway.state !== 'up' && !release.rules.storeFlagTakesAgent && agentId !== routerOf(config).owner.agentId;
+		return isTakenForDefault ? {...options, fixDmScope: false} : options;
+	}
+
+	/** Another release's command can migrate the store past what its own gateway accepts. */
+	async checkVersion(snapshot: Snapshot): Promise<void> {
+		const {version, source} = snapshot.release;
+		if (source === 'assumed')
+			throw refusal('release-mismatch', 'the store does not name its release, so no openclaw can be matched to it.');
+		const found = /\d{4}\.\d+\.\d+\S*/.exec(await runOpenclaw(this.#launch(snapshot), ['--version']))?.[0];
+		if (found !== version) {
+			throw refusal(
+				'release-mismatch',
+				`"${this.program}" is release ${found ?? 'unknown'}, but the store is ${version}. Another release can break it. Pass the right one with --openclaw-bin FILE.`,
+			);
+		}
+	}
+
+	#call(snapshot: Snapshot, agentId: string, words: readonly string[], port?: number): Call {
+		const launch = this.#launch(snapshot, port);
+		return {
+			agentId,
+			words: [this.program, ...words],
+			async run() {
+				await runOpenclaw(launch, words);
+			},
+		};
+	}
+
+	#launch({location, config}: Snapshot, port?: number): Launch {
+		const auth = asRecord(asRecord(config.loaded.gateway).auth);
+		const variables = [config.variables, this.env].flatMap(env => [
+			env.OPENCLAW_GATEWAY_TOKEN,
+			env.OPENCLAW_GATEWAY_PASSWORD,
+		]);
+		return {
+			program: this.program,
+			timeLimit: this.timeLimit * startUpAllowance,
+			secrets: [auth.token, auth.password, ...variables].flatMap(secret => asText(secret) ?? []),
+			env: {
+				...this.env,
+				OPENCLAW_STATE_DIR: location.stateDir,
+				OPENCLAW_CONFIG_PATH: location.configPath,
+				...(location.profile && {OPENCLAW_PROFILE: location.profile}),
+				...(port && {OPENCLAW_GATEWAY_PORT: String(port)}),
+			},
+		};
+	}
+}

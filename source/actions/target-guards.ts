@@ -1,0 +1,73 @@
+import {isInside} from '../config/files/locate.js';
+import {realPath} from '../store/files/file-system.js';
+import {configuredStorePath} from '../store/install/discover.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {asNumber, asRecord} from '../util/values.js';
+import {refusal} from './context.js';
+
+const defaultPort = 18_789;
+const redirectingVariables = ['OPENCLAW_GATEWAY_URL', 'OPENCLAW_CONTAINER'];
+
+const insideContainer =
+	'a gateway holds this directory from a container or another host. Run the action there. If this is a copy, delete its tmp folder, and wait out the lease of 5 minutes.';
+
+/** Refuses anything that could send `openclaw` to a gateway or store other than the one on screen. */
+export function requireNoRedirection({config, gateway, location, stores}: Snapshot): void {
+	const variable = redirectingVariables.find(name => config.variables[name]?.trim());
+	if (variable) throw refusal('redirected', `${variable} is set, so openclaw would act on another gateway. Unset it.`);
+	if (asRecord(config.loaded.gateway).mode === 'remote') {
+		throw refusal(
+			'redirected',
+			'gateway.mode is "remote", so openclaw would act on another gateway. Run clawloupe on that host.',
+		);
+	}
+	if (gateway.state === 'unseen') throw refusal('not-owner', insideContainer);
+	if (gateway.state === 'up') return;
+
+	const here = realPath(location.stateDir);
+	for (const {agentId, place, queries} of stores.filter(store => store.queries)) {
+		const named = configuredStorePath(location, config.loaded, agentId);
+		const isRebased = named !== undefined && named !== place.jsonPath && named !== place.sqlitePath;
+		const leaves = [queries?.path, place.jsonPath].some(file => file && !isInside(here, realPath(file)));
+		if (isRebased || (leaves && !location.isDefault)) {
+			throw refusal(
+				'redirected',
+				`${named ? 'session.store' : 'a link'} leads out of ${location.stateDir}, so openclaw could change another store.`,
+			);
+		}
+	}
+}
+
+/** The port of the gateway that is shown to own this very directory, if `openclaw` would call that port. */
+export function requireOwningGateway({config, gateway, location}: Snapshot): number {
+	if (gateway.state === 'copy') {
+		throw refusal(
+			'not-owner',
+			`this directory is a copy. The running gateway owns ${gateway.stateDir ?? 'another'}, and the call would change that one.`,
+		);
+	}
+	if (gateway.state !== 'up') {
+		throw refusal(
+			'gateway-down',
+			`no running gateway owns ${location.stateDir}. Start its gateway; on a copy, the call would reach the original.`,
+		);
+	}
+	if (gateway.configPath && realPath(gateway.configPath) !== realPath(location.configPath)) {
+		throw refusal('redirected', `the gateway runs with another config. Pass --config ${gateway.configPath}.`);
+	}
+	if (!gateway.port) throw refusal('not-owner', 'the gateway’s lock names no port, so the call cannot be tied to it.');
+
+	const variable = config.variables.OPENCLAW_GATEWAY_PORT?.trim();
+	// A profile has a default port of its own. There the call is simply pinned to the lock's.
+	const usual = location.profile && location.profile !== 'default' ? gateway.port : defaultPort;
+	const port = variable
+		? Number(variable.replace(/^.*:/, ''))
+		: (asNumber(asRecord(config.loaded.gateway).port) ?? usual);
+	if (port !== gateway.port) {
+		throw refusal(
+			'redirected',
+			`openclaw would call port ${port}, but this directory’s gateway listens on ${gateway.port}. Set OPENCLAW_GATEWAY_PORT=${gateway.port}.`,
+		);
+	}
+	return port;
+}

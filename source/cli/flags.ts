@@ -1,0 +1,116 @@
+import meow from 'meow';
+import packageJson from '../../package.json' with {type: 'json'};
+import {messageOf, usageError} from '../util/failure.js';
+
+export const {version} = packageJson;
+
+const text = {type: 'string'} as const;
+const texts = {type: 'string', isMultiple: true} as const;
+const toggle = {type: 'boolean'} as const;
+
+const shared = {
+	stateDir: text,
+	config: text,
+	profile: text,
+	dev: toggle,
+	outsideStores: toggle,
+	agent: text,
+	release: text,
+	tz: text,
+	now: text,
+	set: texts,
+	readOnly: toggle,
+	openclawBin: text,
+	timeout: text,
+	demo: toggle,
+	json: toggle,
+	help: {...toggle, shortFlag: 'h'},
+	version: toggle,
+} as const;
+
+const perCommand = {
+	active: text,
+	key: text,
+	follow: toggle,
+	limit: text,
+	since: text,
+	content: toggle,
+	channel: text,
+	account: text,
+	peer: text,
+	parentPeer: text,
+	guild: text,
+	team: text,
+	role: texts,
+	thread: text,
+	cron: text,
+	hook: text,
+	dmScope: text,
+	groupScope: text,
+	withConfig: text,
+	fixDmScope: toggle,
+	fixMissing: toggle,
+	activeKey: text,
+	enforce: toggle,
+	yes: toggle,
+} as const;
+
+const definitions = {...shared, ...perCommand};
+
+export type CommandFlag = keyof typeof perCommand;
+
+export const spelling = (name: string): string =>
+	`--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
+
+const takesValue = new Set(
+	Object.entries(definitions).flatMap(([name, {type}]) => (type === 'string' ? spelling(name) : [])),
+);
+
+/** Ids and offsets can start with a dash, which would otherwise read as more flags. */
+function withValuesAttached(argv: readonly string[]): string[] {
+	const attached: string[] = [];
+	for (const word of argv) {
+		const isValue = takesValue.has(attached.at(-1) ?? '') && /^-[^-]/.test(word) && !attached.includes('--');
+		attached.push(isValue ? `${attached.pop() ?? ''}=${word}` : word);
+	}
+	return attached;
+}
+
+function parse(argv: readonly string[]) {
+	try {
+		const options = {
+			importMeta: import.meta,
+			pkg: {name: packageJson.name, version},
+			autoHelp: false,
+			autoVersion: false,
+		};
+		return meow({...options, flags: definitions, argv: withValuesAttached(argv)});
+	} catch (error) {
+		throw usageError(messageOf(error));
+	}
+}
+
+export type Flags = ReturnType<typeof parse>['flags'];
+
+export function parseArguments(argv: readonly string[]): {input: string[]; flags: Flags} {
+	const {input, flags} = parse(argv);
+	for (const [name, value] of Object.entries(flags)) {
+		if (!Object.hasOwn(definitions, name))
+			throw usageError(`Unknown flag ${name.length > 1 ? spelling(name) : `-${name}`}. See "clawloupe --help".`);
+		if (takesValue.has(spelling(name)) && [value].flat().some(item => typeof item !== 'string' || item === ''))
+			throw usageError(`${spelling(name)} needs a value.`);
+	}
+	return {input, flags};
+}
+
+/** The first flag that was given although it belongs to another command. */
+export const misplacedFlag = (flags: Flags, allowed: readonly CommandFlag[]): string | undefined =>
+	(Object.keys(perCommand) as CommandFlag[]).find(
+		name => !allowed.includes(name) && [flags[name]].flat().some(Boolean),
+	);
+
+export function wholeNumber(flag: string, value: string, lowest = 0): number {
+	if (!/^\d{1,15}$/.test(value) || Number(value) < lowest)
+		throw usageError(`${flag} takes a whole number, ${lowest} or more. Got "${value}".`);
+	return Number(value);
+}

@@ -1,0 +1,61 @@
+import {freshnessOf} from '../analysis/freshness.js';
+import type {Watch} from '../analysis/watchers.js';
+import {dotted} from '../config/edits.js';
+import type {ResetVerdict} from '../model/reset.js';
+import {officialKind, roleOf, type Session} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import type {Json} from '../util/values.js';
+
+/** In JSON output a missing value is `null`, never an absent field. */
+export const withNulls = (fields: object): Json =>
+	Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, value ?? null]));
+
+export const resetFields = (verdict: ResetVerdict | undefined): Json => ({
+	mode: verdict?.policy.mode ?? null,
+	fresh: verdict?.fresh ?? null,
+	staleReason: verdict?.staleReason ?? null,
+	dailyResetAt: verdict?.dailyResetAt ?? null,
+	idleExpiresAt: verdict?.idleExpiresAt ?? null,
+	nextResetAt: verdict?.nextResetAt ?? null,
+	unknown: verdict?.lacksZone ? 'time-zone' : null,
+	source: verdict?.policy.source ? dotted(verdict.policy.source) : null,
+});
+
+export const sessionFields = (
+	snapshot: Snapshot,
+	session: Session,
+	now: number,
+	stateVersion: number | undefined,
+): Json => ({
+	agentId: session.agentId,
+	key: session.key,
+	kind: officialKind(session),
+	role: roleOf(session),
+	sessionId: session.sessionId ?? null,
+	sessionStartedAt: session.sessionStartedAt ?? null,
+	lastInteractionAt: session.lastInteractionAt ?? null,
+	updatedAt: session.updatedAt ?? null,
+	stateVersion: stateVersion ?? null,
+	label: session.label ?? null,
+	status: session.status ?? null,
+	pinnedAt: session.pinnedAt ?? null,
+	archivedAt: session.archivedAt ?? null,
+	reset: resetFields(freshnessOf(snapshot, session, now)),
+	...(session.malformed && {malformedFields: session.malformed}),
+});
+
+export function watchFields({cursor, state, stranded, notice}: Watch): Json {
+	const {watcher, target, lastSeen, notified, material, provenance, updatedAt} = cursor;
+	return {
+		watcher,
+		target,
+		lastSeen,
+		notified,
+		material,
+		provenance,
+		state,
+		stranded,
+		notice: notice ?? null,
+		updatedAt,
+	};
+}

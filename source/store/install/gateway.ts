@@ -1,0 +1,77 @@
+import {readFileSync} from 'node:fs';
+import {hostname, tmpdir} from 'node:os';
+import path from 'node:path';
+import type {Environment, Location} from '../../config/files/locate.js';
+import {asNumber, asText, parseRecord, unique} from '../../util/values.js';
+import {namesIn, quietly, realPath, statOf} from '../files/file-system.js';
+import type {SharedStore} from '../shared/shared-store.js';
+import {holdersOf, isAlive, seesSameFolder, variableOf} from './processes.js';
+
+export type Gateway = {
+	/**
+	 * `up`: a live process on this host owns this very directory.
+	 * `copy`: the lock came along with a copy, and its live gateway owns another directory.
+	 * `unseen`: a gateway holds the directory's lease, but from a container or another host.
+	 */
+	readonly state: 'up' | 'down' | 'copy' | 'unseen';
+	readonly pid?: number;
+	readonly port?: number;
+	readonly configPath?: string;
+	/** The directory that the lock was written in. */
+	readonly stateDir?: string;
+	/** Whether `pid` is its live process on this host. */
+	readonly isVisible?: boolean;
+};
+
+type Lock = Omit<Gateway, 'state'> & {readonly pid: number; readonly startTime?: number};
+
+function locksUnder(root: string): Lock[] {
+	const folders = (quietly(() => namesIn(root)) ?? []).filter(name => /^openclaw(-\d+)?$/.test(name));
+	return folders.flatMap(name => locksIn(path.join(root, name)));
+}
+
+function locksIn(folder: string): Lock[] {
+	const names = (quietly(() => namesIn(folder)) ?? []).filter(name => /^gateway\.\w+\.lock$/.test(name));
+	return names.flatMap(name => {
+		const lock = parseRecord(quietly(() => readFileSync(path.join(folder, name), 'utf8')));
+		// Maintenance commands take the same lock.
+		if (!asNumber(lock.pid) || (lock.role !== undefined && lock.role !== 'gateway')) return [];
+		const [pid = 0, port, startTime] = [lock.pid, lock.port, lock.startTime].map(asNumber);
+		const configPath = asText(lock.configPath);
+		// The lock of 2026.7 names only its config.
+		const stateDir =
+			asText(lock.stateDir) ?? (configPath && (variableOf(pid, 'OPENCLAW_STATE_DIR') ?? path.dirname(configPath)));
+		return {pid, port, startTime, configPath, stateDir};
+	});
+}
+
+/** 2026.7 keeps its lock in its own temporary folder, which is inside the state directory only under launchd. */
+function systemLocks(location: Location, env: Environment): Lock[] {
+	const owner = quietly(() => statOf(location.stateDir)?.uid) ?? 0;
+	return unique([env.TMPDIR ?? tmpdir(), '/tmp'])
+		.flatMap(root => locksIn(path.join(root, `openclaw-${owner}`)))
+		.filter(lock => lock.configPath !== undefined && realPath(lock.configPath) === realPath(location.configPath));
+}
+
+/** A lock with no live process behind it here may have one in a container or on another host. */
+function isHeldFromAfar(lock: Lock | undefined, {path: database, facts: {lease}}: SharedStore): boolean {
+	const isForeign = lock?.stateDir !== undefined && !quietly(() => statOf(lock.stateDir ?? ''));
+	if (lease) return lease.expiresAt > Date.now() && (isForeign || !lock || lease.host !== hostname());
+	return isForeign && holdersOf(database)?.length !== 0;
+}
+
+/** Whether a gateway runs on this directory. A lock is copied with its directory, so finding one proves nothing. */
+export function probeGateway(location: Location, env: Environment, shared: SharedStore): Gateway {
+	const here = realPath(location.stateDir);
+	const inside = locksUnder(path.join(location.stateDir, 'tmp'));
+	const live = [...inside, ...systemLocks(location, env)].filter(lock => isAlive(lock.pid, lock.startTime));
+	const own = live.find(lock => lock.stateDir !== undefined && realPath(lock.stateDir) === here);
+	const [lock] = own ? [own] : [...live, ...inside];
+	const facts = {pid: lock?.pid, port: lock?.port, configPath: lock?.configPath, stateDir: lock?.stateDir};
+	if (own) return {...facts, state: 'up', isVisible: true};
+	if (!lock || live.length === 0) return {...facts, state: isHeldFromAfar(lock, shared) ? 'unseen' : 'down'};
+
+	const theirs = lock.stateDir ?? here;
+	const isMountedThere = seesSameFolder(lock.pid, theirs, here) ?? !quietly(() => statOf(theirs));
+	return {...facts, state: isMountedThere ? 'unseen' : 'copy', isVisible: true};
+}

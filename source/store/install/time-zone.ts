@@ -1,0 +1,77 @@
+import {hostname} from 'node:os';
+import type {Config} from '../../config/config.js';
+import {isInside, type Location} from '../../config/files/locate.js';
+import {Failure} from '../../util/failure.js';
+import {offsetAt, systemZone} from '../../util/zone.js';
+import {quietly, realPath} from '../files/file-system.js';
+import type {Store} from '../sessions/agent-store.js';
+import type {SharedStore} from '../shared/shared-store.js';
+import type {Gateway} from './gateway.js';
+import {holdersOf, isOpenclaw, showsVariables, systemZoneOf, variableOf} from './processes.js';
+
+/**
+ * `process` and `files` are the gateway's own. `host` is this machine's, for a gateway that runs here.
+ * `unknown`: it runs somewhere else, and left no sign of its zone.
+ */
+export type ZoneSource = 'flag' | 'process' | 'files' | 'host' | 'unknown';
+export type Zone = {readonly zone: string; readonly zoneSource: ZoneSource};
+
+type Install = {
+	readonly location: Location;
+	readonly gateway: Gateway;
+	readonly config: Config;
+	readonly shared: SharedStore;
+	readonly stores: readonly Store[];
+};
+
+const unknownZone: Zone = {zone: systemZone, zoneSource: 'unknown'};
+
+const isZone = (name: string) => quietly(() => offsetAt(name, 0)) !== undefined;
+
+export function checkedZone(name: string): string {
+	if (isZone(name)) return name;
+	throw new Failure('bad-time-zone', `--tz names the unknown time zone "${name}". Pass one such as Europe/Berlin.`);
+}
+
+/** A rule such as `JST-9` has no name to look up, and is usable only when this process has it too. */
+function named(variable: string, zoneSource: ZoneSource): Zone {
+	if (variable === process.env.TZ) return {zone: systemZone, zoneSource};
+	const zone = variable.replace(/^:/, '').replace(/^.*\/zoneinfo\//, '');
+	return isZone(zone) ? {zone, zoneSource} : unknownZone;
+}
+
+/** A gateway in a container has another pid out here, and is found by its hold on the database. */
+function processOf({gateway, shared}: Install): number | undefined {
+	const pid = gateway.isVisible ? gateway.pid : holdersOf(shared.path)?.find(isOpenclaw);
+	return pid && showsVariables(pid) ? pid : undefined;
+}
+
+/** A stopped store is taken for this host's, unless what it recorded names another place. */
+function isFromElsewhere({location, gateway, shared, stores}: Install): boolean {
+	if (gateway.state !== 'down') return gateway.state === 'unseen';
+	const here = realPath(location.stateDir);
+	const {lease, cursors} = shared.facts;
+	const watched = cursors.toSorted((a, b) => b.updatedAt - a.updatedAt)[0]?.storePath;
+	const isOwnStore = (file: string) =>
+		isInside(here, file) || stores.some(({place}) => realPath(place.sqlitePath) === file);
+	return (
+		(lease?.host ?? hostname()) !== hostname() ||
+		realPath(gateway.stateDir ?? here) !== here ||
+		(typeof watched === 'string' && !isOwnStore(watched)) ||
+		stores.some(({queries}) => quietly(() => queries?.wasWrittenElsewhere()))
+	);
+}
+
+/** The zone in which the gateway's daily resets fall. The operator's own `TZ` counts only when nothing else does. */
+export function gatewayZone(install: Install): Zone {
+	const pid = processOf(install);
+	const inProcess = pid && variableOf(pid, 'TZ');
+	if (inProcess) return named(inProcess, 'process');
+	const inFiles = install.config.ownVariables.TZ;
+	if (inFiles) return named(inFiles, 'files');
+	if (pid && install.gateway.state === 'up' && process.env.TZ === undefined)
+		return {zone: systemZone, zoneSource: 'process'};
+	const inSystem = pid && systemZoneOf(pid);
+	if (inSystem) return named(inSystem.replace(/^Etc\/UTC$/, 'UTC'), 'process');
+	return isFromElsewhere(install) ? unknownZone : {zone: systemZone, zoneSource: 'host'};
+}

@@ -1,0 +1,39 @@
+import type {Participant, ChatRecord} from '../../model/chat-records.js';
+import type {DiskUse} from '../../model/cleanup/disk.js';
+import type {Session} from '../../model/session.js';
+import type {TranscriptEntry} from '../../model/transcript.js';
+import type {Task} from '../../util/task.js';
+import type {DatabaseHealth} from '../sqlite/health.js';
+
+export type Transcripts = (key: string) => Iterable<TranscriptEntry>;
+
+/** What analysis may ask of one agent's store, in either format. */
+export type StoreQueries = {
+	readonly path: string;
+	readonly format: 'sqlite' | 'json';
+	/** The rows, in the file's order for a JSON store. */
+	rows(): Session[];
+	/** The chats that the store's own records tie to the session, beyond its delivery fields. */
+	chats(session: Session): ChatRecord[];
+	participants(session: Session): Participant[];
+	/** Newest first, earlier generations included. It reads a page at a time and holds nothing open between pages. */
+	transcript(key: string): Iterable<TranscriptEntry>;
+	/** The same, but whatever is written after this call is left out. */
+	transcriptsAsOfNow(): Transcripts;
+	transcriptStartedAt(session: Session): number | undefined;
+	lacksMessages(session: Session): boolean;
+	diskUse(): Task<DiskUse>;
+	health(): DatabaseHealth | undefined;
+	/** Whether the paths in the newest rows show that the gateway wrote them on another host or in another folder. */
+	wasWrittenElsewhere(): boolean;
+	/** Keys in a `sessions.json` left beside the database. */
+	legacyKeys(): string[];
+};
+
+export type Backend = StoreQueries & {
+	/** Takes in the likeliest changes at once, and says whether there were any. */
+	readRecent(): boolean;
+	/** Finds the other changes that leave a cheap sign, or `inFull` all of them, a slice at a time. */
+	rescan(inFull: boolean): Task<void>;
+	close(): void;
+};

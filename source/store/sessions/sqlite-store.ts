@@ -1,0 +1,150 @@
+import path from 'node:path';
+import type {Participant, ChatRecord} from '../../model/chat-records.js';
+import type {DiskUse} from '../../model/cleanup/disk.js';
+import type {Session} from '../../model/session.js';
+import {isMessage, type TranscriptEntry} from '../../model/transcript.js';
+import type {Task} from '../../util/task.js';
+import {asText, unique} from '../../util/values.js';
+import {isMissing, statOf} from '../files/file-system.js';
+import type {ReadOnlyDatabase} from '../sqlite/database.js';
+import {healthOf, type DatabaseHealth} from '../sqlite/health.js';
+import type {Backend, Transcripts} from './backend.js';
+import {readJsonStore} from './json-store.js';
+import {bytesOf, filesIn, sessionFiles} from './session-files.js';
+import type {SessionTable} from './session-table.js';
+import {SqliteRows} from './sqlite-rows.js';
+import {readParticipants, readChats} from './sqlite-senders.js';
+import {readTranscript, readTranscriptStart} from './sqlite-transcript.js';
+
+/** An agent's `openclaw-agent.sqlite`. */
+export class SqliteStore implements Backend {
+	readonly format = 'sqlite';
+	readonly path: string;
+	readonly #rows: SqliteRows;
+	#isLoaded = false;
+	#hasReadRecent = false;
+
+	constructor(
+		private readonly database: ReadOnlyDatabase,
+		private readonly table: SessionTable,
+		private readonly legacyPath: string,
+	) {
+		this.path = database.path;
+		this.#rows = new SqliteRows(database, table);
+	}
+
+	get #sessionsDir(): string {
+		return path.dirname(this.legacyPath);
+	}
+
+	/** The release that created or last migrated this database. */
+	version(): {appVersion?: string; schema: number} {
+		const sql = `SELECT app_version FROM schema_meta WHERE meta_key = 'primary'`;
+		return {
+			appVersion: this.database.hasTable('schema_meta') ? asText(this.database.value(sql)) : undefined,
+			schema: Number(this.database.value('PRAGMA user_version')),
+		};
+	}
+
+	readRecent(): boolean {
+		if (!this.database.poll() && this.#hasReadRecent) return false;
+		this.#rows.readNewest();
+		this.#hasReadRecent = true;
+		return true;
+	}
+
+	*rescan(inFull: boolean): Task<void> {
+		if (inFull || !this.#isLoaded) yield* this.#rows.load();
+		if (this.#isLoaded) yield* this.#rows.rescan();
+		this.#isLoaded = true;
+	}
+
+	close(): void {
+		this.database.close();
+	}
+
+	rows(): Session[] {
+		return [...this.table.rows.values()];
+	}
+
+	chats(session: Session): ChatRecord[] {
+		return readChats(this.database, session);
+	}
+
+	participants(session: Session): Participant[] {
+		return readParticipants(this.database, session);
+	}
+
+	transcript(key: string): Iterable<TranscriptEntry> {
+		return this.#transcript(key, Number.MAX_SAFE_INTEGER);
+	}
+
+	transcriptsAsOfNow(): Transcripts {
+		const lastRowid = Number(this.database.value('SELECT max(rowid) FROM transcript_events'));
+		return key => this.#transcript(key, lastRowid);
+	}
+
+	transcriptStartedAt({sessionId = ''}: Session): number | undefined {
+		return this.database.hasTable('transcript_events') ? readTranscriptStart(this.database, sessionId) : undefined;
+	}
+
+	lacksMessages({sessionId = ''}: Session): boolean {
+		for (const entry of readTranscript(this.database, sessionId, this.#sessionsDir)) {
+			if (isMessage(entry) || entry.kind === 'unreadable') return false;
+		}
+		return true;
+	}
+
+	*diskUse(): Task<DiskUse> {
+		const owners = 'SELECT session_key FROM session_nodes WHERE current_session_id = ?';
+		const counted = () => ({kind: 'other', usedBy: []}) as const;
+		const files = [
+			...(yield* sessionFiles(this.#sessionsDir, id => this.database.tuples<[string]>(owners, id).flat(), counted)),
+			...(yield* filesIn(path.join(this.#sessionsDir, 'cold'), counted)),
+		];
+		const {bytes, walBytes} = this.health();
+		return {totalBytes: bytes + walBytes + bytesOf(files), files, pastTranscripts: yield* this.#pastTranscripts()};
+	}
+
+	health(): DatabaseHealth {
+		return healthOf(this.database);
+	}
+
+	wasWrittenElsewhere(): boolean {
+		const sql = `SELECT CASE WHEN json_valid(entry_json) THEN entry_json ->> '$.systemPromptReport.workspaceDir' END
+			FROM session_nodes ORDER BY updated_at DESC LIMIT 20`;
+		const workspace = asText(this.database.tuples<[unknown]>(sql).flat().find(asText));
+		return workspace !== undefined && isMissing(workspace);
+	}
+
+	legacyKeys(): string[] {
+		return statOf(this.legacyPath) ? Object.keys(readJsonStore(this.legacyPath, this.database.patience)) : [];
+	}
+
+	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {
+		const sql = 'SELECT session_id FROM session_windows WHERE session_key = ? ORDER BY created_at DESC';
+		const current = this.table.rows.get(key)?.sessionId;
+		for (const sessionId of unique([
+			...(current ? [current] : []),
+			...this.database.tuples<[string]>(sql, key).flat(),
+		])) {
+			yield* readTranscript(this.database, sessionId, this.#sessionsDir, lastRowid);
+		}
+	}
+
+	*#pastTranscripts(): Task<DiskUse['pastTranscripts']> {
+		if (!this.database.hasTable('session_windows')) return [];
+		const past: Array<{sessionId: string; key: string; updatedAt: number}> = [];
+		const sql =
+			'SELECT rowid, session_id, session_key, updated_at FROM session_windows WHERE rowid > ? ORDER BY rowid LIMIT 1000';
+		for (let from: number | undefined = -1; from !== undefined;) {
+			const rows: Array<[number, string, string, number]> = this.database.tuples(sql, from);
+			for (const [, sessionId, key, updatedAt] of rows) {
+				if (this.table.rows.get(key)?.sessionId !== sessionId) past.push({sessionId, key, updatedAt});
+			}
+			from = rows.at(-1)?.[0];
+			yield;
+		}
+		return past.sort((a, b) => a.updatedAt - b.updatedAt || (a.sessionId < b.sessionId ? -1 : 1));
+	}
+}

@@ -1,0 +1,72 @@
+import {readFileSync} from 'node:fs';
+import path from 'node:path';
+import {decompress} from 'fzstd';
+import {transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
+import {messageOf} from '../../util/failure.js';
+import {mebibyte, shortSize} from '../../util/units.js';
+import {asRecord, asText, parseRecord} from '../../util/values.js';
+import type {ReadOnlyDatabase} from '../sqlite/database.js';
+
+type EventRow = [seq: number, storedAt: number, json: string | null, frame: Buffer | null, bytes: number | null];
+type ColdRow = {name: string; frame: Buffer | null; bytes: number; archivedAt: number};
+
+const eventsPerPage = 32;
+const largestEvent = 16 * mebibyte;
+const largestColdTranscript = 256 * mebibyte;
+
+/** The output buffer is sized from the row, so a hostile frame cannot claim more memory than the limit. */
+function inflate(frame: Uint8Array, bytes: number, limit: number): string {
+	if (bytes > limit) throw new Error(`it is over the limit of ${shortSize(limit)}`);
+	return new TextDecoder().decode(decompress(frame, new Uint8Array(bytes)));
+}
+
+function entriesOf([, storedAt, json, frame, bytes]: EventRow): TranscriptEntry[] {
+	try {
+		return transcriptEntries(json ?? inflate(frame ?? Buffer.of(), bytes ?? 0, largestEvent), storedAt);
+	} catch (error) {
+		return [{at: storedAt, kind: 'unreadable', reason: `bad zstd frame: ${messageOf(error)}`}];
+	}
+}
+
+function selectEvents(database: ReadOnlyDatabase): string {
+	const isCompressible = database.columnsOf('transcript_events').includes('event_zstd');
+	return `SELECT seq, created_at, event_json, ${isCompressible ? 'event_zstd, event_utf8_bytes' : 'NULL, NULL'}
+		FROM transcript_events WHERE session_id = ?`;
+}
+
+function coldEntries(database: ReadOnlyDatabase, sessionId: string, sessionsDir: string): TranscriptEntry[] {
+	if (!database.hasTable('session_transcript_cold_archives')) return [];
+	const sql = `SELECT archive_name AS name, archive_blob AS frame, raw_bytes AS bytes, archived_at AS archivedAt
+		FROM session_transcript_cold_archives WHERE session_id = ?`;
+	return database.all<ColdRow>(sql, sessionId).flatMap(({name, frame, bytes, archivedAt}) => {
+		try {
+			const stored = frame ?? readFileSync(path.join(sessionsDir, 'cold', path.basename(name)));
+			const records = inflate(stored, bytes, largestColdTranscript).split('\n').map(parseRecord);
+			const events = records.flatMap(record => asText(asRecord(record.row).event_json) ?? []);
+			return events.flatMap(json => transcriptEntries(json, archivedAt));
+		} catch (error) {
+			return [{at: archivedAt, kind: 'unreadable', reason: `cold transcript: ${messageOf(error)}`} as const];
+		}
+	});
+}
+
+/** One transcript, newest first. */
+export function* readTranscript(
+	database: ReadOnlyDatabase,
+	sessionId: string,
+	sessionsDir: string,
+	lastRowid = Number.MAX_SAFE_INTEGER,
+): Generator<TranscriptEntry> {
+	const sql = `${selectEvents(database)} AND seq < ? AND +rowid <= ? ORDER BY seq DESC LIMIT ${eventsPerPage}`;
+	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
+		const rows: EventRow[] = database.tuples(sql, sessionId, before, lastRowid);
+		for (const row of rows) yield* entriesOf(row).reverse();
+		before = rows.at(eventsPerPage - 1)?.[0];
+	}
+	yield* coldEntries(database, sessionId, sessionsDir).reverse();
+}
+
+export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: string): number | undefined {
+	const rows = database.tuples<EventRow>(`${selectEvents(database)} ORDER BY seq LIMIT 1`, sessionId);
+	return rows.flatMap(entriesOf).find(entry => entry.kind === 'start')?.at;
+}

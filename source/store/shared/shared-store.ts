@@ -1,0 +1,173 @@
+import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import type {RuntimeBinding} from '../../model/routing/runtime-bindings.js';
+import type {Cursor} from '../../model/signals/cursor.js';
+import {mebibyte} from '../../util/units.js';
+import {asNumber, asRecord, asText, parseRecord} from '../../util/values.js';
+import {quietly, refuseBrokenLink, statOf} from '../files/file-system.js';
+import {storeProblem, type Problem} from '../problems.js';
+import {ReadOnlyDatabase} from '../sqlite/database.js';
+import {healthOf, type DatabaseHealth} from '../sqlite/health.js';
+import {AuditTrail} from './audit.js';
+import {readRuntimeBindings} from './runtime-bindings.js';
+import {SignalLog} from './signal-log.js';
+
+/** What the shared database says. Only the tables named in this folder are read; its keys and tokens never are. */
+export type SharedFacts = {
+	readonly startedBy?: string;
+	readonly createdBy?: string;
+	readonly lastBootAt?: number;
+	readonly lease?: {readonly expiresAt: number; readonly host?: string};
+	readonly registry: ReadonlyArray<{readonly agentId: string; readonly path: string}>;
+	readonly log?: SignalLog;
+	readonly latestSequence: number;
+	readonly cursors: readonly Cursor[];
+	readonly runtimeBindings: readonly RuntimeBinding[];
+};
+
+const nothing: SharedFacts = {registry: [], latestSequence: 0, cursors: [], runtimeBindings: []};
+
+/** `state/openclaw.sqlite`. */
+export class SharedStore {
+	facts = nothing;
+	problem?: Problem;
+	readonly path: string;
+	readonly audit = new AuditTrail(() => this.#readable);
+	readonly #database: ReadOnlyDatabase;
+	readonly #log: SignalLog;
+	#cursorStamp: unknown;
+	#isWritten = false;
+	#historyStamp = '';
+
+	constructor(stateDir: string, patience: number) {
+		this.path = path.join(stateDir, 'state', 'openclaw.sqlite');
+		this.#database = new ReadOnlyDatabase(this.path, patience);
+		this.#log = new SignalLog(this.#database);
+	}
+
+	get #readable(): ReadOnlyDatabase | undefined {
+		return this.facts === nothing ? undefined : this.#database;
+	}
+
+	/** Says whether anything changed. `admit` throws for a file that must not be read. */
+	poll(admit: (file: string) => void): boolean {
+		const before = this.problem?.message;
+		try {
+			if (!statOf(this.path)) return this.#forget();
+			admit(this.path);
+			if (!this.#database.poll()) return false;
+			this.facts = this.#read();
+			this.problem = undefined;
+			this.#isWritten = true;
+			return true;
+		} catch (error) {
+			this.close();
+			this.facts = nothing;
+			this.problem = storeProblem(this.path, error);
+			return this.problem.message !== before;
+		}
+	}
+
+	/** Reads again what `poll` takes on trust, and gives a value that changes when any of it has. */
+	reread(): string {
+		const database = this.#readable;
+		if (!database) return '';
+		if (this.#isWritten) {
+			this.#isWritten = false;
+			// Whatever fails here fails the next poll too, which reports it.
+			quietly(() => {
+				this.#cursorStamp = undefined;
+				const cursors = this.#readCursors();
+				if (!isDeepStrictEqual(cursors, this.facts.cursors)) this.facts = {...this.facts, cursors};
+				const pruned = this.facts.log && database.value('SELECT total(pruned_max_sequence) FROM session_state_heads');
+				const freePages = database.value('PRAGMA freelist_count');
+				this.#historyStamp = JSON.stringify([pruned, this.audit.reread(), Math.round(Number(freePages) / 16)]);
+			});
+		}
+		// A lease renewal grows the log by a page, which changes no answer.
+		const sizes = [this.path, `${this.path}-wal`].map(file => (quietly(() => statOf(file))?.size ?? 0) / mebibyte);
+		return [this.#historyStamp, ...sizes.map(Math.ceil)].join();
+	}
+
+	health(): DatabaseHealth | undefined {
+		return this.#readable && healthOf(this.#database);
+	}
+
+	close(): void {
+		this.#database.close();
+		this.#cursorStamp = undefined;
+	}
+
+	/** Says whether there was anything to forget. */
+	#forget(): boolean {
+		refuseBrokenLink(this.path);
+		const wasKnown = this.facts !== nothing || this.problem !== undefined;
+		this.close();
+		this.facts = nothing;
+		this.problem = undefined;
+		return wasKnown;
+	}
+
+	#read(): SharedFacts {
+		const database = this.#database;
+		const from = <Row>(table: string, columns: string, clause = '') =>
+			database.hasTable(table) ? database.all<Row>(`SELECT ${columns} FROM ${table} ${clause}`) : [];
+		const versions = from<{key: string; version: unknown}>('schema_meta', 'meta_key AS key, app_version AS version');
+		const versionIn = (key: string) =>
+			asText(versions.find(row => row.key === key)?.version)
+				?.split('\n')[0]
+				?.trim();
+		// A second start that failed beside a running gateway is recorded too, as completed.
+		const isRunning = database.columnsOf('gateway_boot_lifecycle').includes('completed_at_ms')
+			? 'WHERE completed_at_ms IS NULL'
+			: '';
+		const [boot] = from<{at: unknown}>('gateway_boot_lifecycle', 'max(started_at_ms) AS at', isRunning);
+		const [lease] = from<{expiresAt: number; payload: string | null}>(
+			'state_leases',
+			'expires_at AS expiresAt, payload_json AS payload',
+			`WHERE scope = 'gateway-owner'`,
+		);
+		// With only part of the log's tables the read fails with its cause, instead of looking empty.
+		const log = ['session_state_events', 'session_state_heads'].some(table => database.hasTable(table))
+			? this.#log
+			: undefined;
+		const [known, bindings] = [this.facts.runtimeBindings, readRuntimeBindings(database)];
+		return {
+			startedBy: versionIn('startup-migrations'),
+			createdBy: versionIn('primary'),
+			lastBootAt: asNumber(boot?.at),
+			lease: lease && {expiresAt: lease.expiresAt, host: asText(asRecord(parseRecord(lease.payload).owner).host)},
+			registry: from('agent_databases', 'agent_id AS agentId, path'),
+			log,
+			latestSequence: log?.latestSequence() ?? 0,
+			cursors: this.#readCursors(),
+			runtimeBindings: isDeepStrictEqual(bindings, known) ? known : bindings,
+		};
+	}
+
+	#readCursors(): readonly Cursor[] {
+		const columns = this.#database.columnsOf('session_watch_cursors');
+		if (columns.length === 0) return [];
+		// An upgraded database gains this column only when the gateway first writes a cursor.
+		const storePath = columns.includes('watcher_store_path') ? 'watcher_store_path' : 'NULL';
+		const stamp = this.#database.value(`SELECT concat_ws(' ', count(*), sum(rowid), sum(last_seen_sequence),
+			sum(notified_sequence), sum(material_sequence), sum(updated_at % 1000000007), sum(length(provenance)), sum(length(${storePath})))
+			FROM session_watch_cursors`);
+		if (stamp === this.#cursorStamp) return this.facts.cursors;
+		const rows = this.#database.tuples<[string, string, number, number, number, string, number, string | null]>(
+			`SELECT watcher_session_key, target_session_key, last_seen_sequence, notified_sequence, material_sequence,
+				provenance, updated_at, ${storePath} FROM session_watch_cursors ORDER BY 1, 2`,
+		);
+		this.#cursorStamp = stamp;
+		return rows.map(([watcher, target, lastSeen, notified, material, provenance, updatedAt, recordedPath]) => ({
+			watcher,
+			target,
+			lastSeen,
+			notified,
+			material,
+			provenance,
+			updatedAt,
+			storePath: recordedPath,
+		}));
+	}
+}

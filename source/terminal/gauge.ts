@@ -1,0 +1,12 @@
+import {clamp} from '../util/values.js';
+import {accent, bad, dim, type Line} from './line.js';
+
+/** A bar filled to a share, with an optional mark at another. */
+export function gauge(share: number, width: number, mark?: number): Line {
+	const filled = clamp(Math.ceil(share * width) || 0, 0, width);
+	const cells = Array.from({length: width}, (_, index): string => (index < filled ? '█' : '░'));
+	if (mark !== undefined) cells[clamp(Math.round(mark * width) || 0, 0, width - 1)] = '┃';
+	return [(share > 0.9 ? bad : accent)(cells.slice(0, filled).join('')), dim(cells.slice(filled).join(''))];
+}
+
+export const thousands = (amount: number): string => (amount < 1000 ? String(amount) : `${Math.round(amount / 1000)}k`);

@@ -1,0 +1,132 @@
+import type {CleanupPlan, StorePlan} from '../analysis/cleanup.js';
+import {reasonOf} from '../analysis/cleanup-reasons.js';
+import type {EvictionStep} from '../model/cleanup/disk.js';
+import type {CleanupAction, PlannedRow} from '../model/cleanup/plan.js';
+import {field, type Block} from '../terminal/flow.js';
+import {gauge} from '../terminal/gauge.js';
+import {bad, dim, good, strong, warn, type Line, type Span} from '../terminal/line.js';
+import type {Column} from '../terminal/table.js';
+import {shortKey} from '../terminal/width.js';
+import {exactDuration, shortSize} from '../util/units.js';
+import {count} from '../util/values.js';
+import {span} from './time.js';
+
+export const actionSpans: Record<CleanupAction, Span> = {
+	keep: dim('keep'),
+	archive: warn('archive'),
+	delete: bad('delete'),
+};
+
+export function planColumns(plan: CleanupPlan): Array<Column<PlannedRow>> {
+	return [
+		{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
+		{title: 'KEY', share: 4, cell: (row, width) => [shortKey(row.session.key, width)]},
+		{title: 'REASON', share: 5, cell: row => [reasonOf(row, plan)]},
+	];
+}
+
+/** The rows that go, then the rows that stay. */
+export function rowsByAction({stores}: Pick<CleanupPlan, 'stores'>): PlannedRow[] {
+	const rows = stores.flatMap(store => store.rows);
+	return (['delete', 'archive', 'keep'] as const).flatMap(action => rows.filter(row => row.action === action));
+}
+
+export function totalsLine({totals}: Pick<CleanupPlan, 'totals'>): Line {
+	const part = (amount: number, style: (text: string) => Span, word: string) =>
+		(amount > 0 ? style : dim)(`${amount} ${word}`);
+	return [
+		part(totals.keep, good, 'kept'),
+		', ',
+		part(totals.archive, warn, 'archived'),
+		', ',
+		part(totals.delete, bad, 'deleted'),
+		': ',
+		strong(`${totals.left} of ${totals.before} left`),
+	];
+}
+
+export function limitsLine({limits}: CleanupPlan): Line {
+	const preserve = limits.preserveRecent === undefined ? 'off' : exactDuration(limits.preserveRecent);
+	return [
+		`pruneAfter ${exactDuration(limits.pruneAfter)}, maxEntries ${limits.maxEntries}, preserveRecent ${preserve}, mode ${limits.mode}`,
+	];
+}
+
+const evictions: Record<EvictionStep['what'], string> = {
+	'free-pages': 'free pages',
+	blobs: 'orphaned prompt blobs',
+	archives: 'archive files',
+	'past-transcripts': 'past transcripts',
+	rows: 'rows',
+};
+
+function evictionOrder({disk}: StorePlan): string {
+	return disk.eviction
+		.map(({what, items}) => {
+			if (what === 'free-pages') return evictions[what];
+			return `${evictions[what]} (${items.length}${what === 'rows' && items[0] ? `, first ${items[0]}` : ''})`;
+		})
+		.join(' → ');
+}
+
+/** What enforcing removes besides the rows in the plan. */
+export function sideEffects({disk}: StorePlan): string[] {
+	return [
+		...(disk.strayFiles.length > 0
+			? [`${count(disk.strayFiles.length, 'expired or unreferenced file')} will be removed`]
+			: []),
+		...(disk.overBudget ? ['over the disk budget: history will be evicted down to the high-water mark'] : []),
+		...(disk.rowsAtRisk.length > 0
+			? [`eviction may delete up to ${count(disk.rowsAtRisk.length, 'cap-archived row')} for good`]
+			: []),
+	];
+}
+
+function diskBlocks(store: StorePlan): Block[] {
+	const {usedBytes, budget} = store.disk;
+	const usage: Line = budget
+		? [
+				...gauge(usedBytes / budget.maxBytes, 16, budget.highWaterBytes / budget.maxBytes),
+				` ${shortSize(usedBytes)} of ${shortSize(budget.maxBytes)},`,
+				dim(` high water ${shortSize(budget.highWaterBytes)}`),
+			]
+		: [shortSize(usedBytes), dim(', no budget')];
+	return [
+		field('Disk', ...usage),
+		...(budget ? [field('Evicts', dim(evictionOrder(store)))] : []),
+		...sideEffects(store).map(effect => field('', warn(effect))),
+	];
+}
+
+function automaticInWords({upkeep}: StorePlan, {limits, rules, now}: CleanupPlan): string {
+	if (limits.mode === 'warn') return 'nothing: the mode is warn';
+	const when = rules.maintenanceTimer ? 'within 30 minutes' : 'at the next write';
+	const {next, overdue, counted, trigger} = upkeep;
+	const ageing =
+		overdue > 0
+			? `takes ${count(overdue, 'aged row')} ${when}`
+			: next?.due && `next ${next.due.action}s ${next.session.key} in ${span(next.due.at - now)}`;
+	const cap =
+		counted >= trigger
+			? `cuts ${counted} rows back to ${limits.maxEntries} ${when}`
+			: `applies the cap at ${trigger} rows (now ${counted})`;
+	return [ageing, cap].filter(Boolean).join('; ');
+}
+
+function reaperInWords({upkeep}: StorePlan, {limits}: CleanupPlan): string {
+	if (limits.cronDoubt) return `unknown: ${limits.cronDoubt}`;
+	if (limits.cronRetention === undefined || !limits.isCronRunning)
+		return `off; ${count(upkeep.cronRuns, 'cron run')} stored`;
+	return `deletes cron runs older than ${exactDuration(limits.cronRetention)}, every 5 minutes: ${upkeep.cronRunsExpired} of ${upkeep.cronRuns} are due`;
+}
+
+export function storeBlocks(store: StorePlan, plan: CleanupPlan): Block[] {
+	return [
+		field('Agent', strong(store.agentId), ': ', ...totalsLine(store)),
+		...diskBlocks(store),
+		field('By itself', automaticInWords(store, plan)),
+		field('Reaper', reaperInWords(store, plan)),
+	];
+}
+
+export const unknowable: Line = [dim('Not visible from outside: rows a live gateway holds, and where eviction stops.')];

@@ -1,0 +1,168 @@
+import type {SessionDetail} from '../analysis/detail.js';
+import {freshnessOf} from '../analysis/freshness.js';
+import {peopleInContext, type SenderReport} from '../analysis/senders.js';
+import type {Watch} from '../analysis/watchers.js';
+import {cite, type Config} from '../config/config.js';
+import type {Clock} from '../model/reset.js';
+import type {SendVerdict} from '../model/send-policy.js';
+import {isRoom, parentOf, roleOf, type Session} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {blank, field, type Block} from '../terminal/flow.js';
+import {gauge, thousands} from '../terminal/gauge.js';
+import {accent, bad, dim, fit, good, strong, warn, type Line, type Span} from '../terminal/line.js';
+import type {Column} from '../terminal/table.js';
+import {shortKey, withShortUuids} from '../terminal/width.js';
+import {count} from '../util/values.js';
+import {policyInWords, resetBlocks} from './reset.js';
+import {age, fullTime, missing, relative, shortTime} from './time.js';
+
+const mostSenders = 8;
+
+/** The one thing most worth knowing about a row's state. */
+function stateOf(session: Session, isStale: boolean): Span {
+	if (session.malformed) return bad('damaged');
+	if (session.archivedAt !== undefined) return dim('archived');
+	if (session.status === 'running') return good('running');
+	if (session.status && session.status !== 'done') return bad(session.status);
+	if (isStale) return warn('stale');
+	return session.pinnedAt === undefined ? '' : accent('pinned');
+}
+
+/** The label follows the key where there is room, since a UUID says nothing. */
+function keyCell({key, label, archivedAt}: Session, width: number): Line {
+	if (width === Infinity) return [key];
+	const text = label ? shortKey(withShortUuids(key), Math.min(width, Math.max(28, width - 16))) : shortKey(key, width);
+	return [archivedAt ? dim(text) : text, ...(label && width - text.length >= 8 ? [dim(`  ${label}`)] : [])];
+}
+
+export function sessionColumns(snapshot: Snapshot, clock: Clock, absolute: boolean): Array<Column<Session>> {
+	const freshness = (session: Session) => freshnessOf(snapshot, session, clock.now);
+	const time = (title: string, name: 'sessionStartedAt' | 'lastInteractionAt' | 'updatedAt'): Column<Session> => ({
+		title,
+		width: absolute ? 11 : title.length,
+		align: 'right',
+		cell: ({[name]: at}) => [at === undefined ? dim(missing) : (absolute ? shortTime : age)(at, clock)],
+	});
+	const nextReset = (session: Session): Line => {
+		const verdict = freshness(session);
+		if (!verdict || (verdict.lacksZone && verdict.fresh !== false)) return [dim('unknown')];
+		if (verdict.nextResetAt !== undefined) return [relative(verdict.nextResetAt, clock)];
+		return [verdict.fresh ? dim('never') : warn('next msg')];
+	};
+	return [
+		{title: 'KEY', cell: keyCell},
+		{title: 'KIND', width: 9, from: absolute ? 98 : 86, cell: session => [dim(roleOf(session))]},
+		{title: 'STATE', width: 8, cell: session => [stateOf(session, freshness(session)?.fresh === false)]},
+		time('STARTED', 'sessionStartedAt'),
+		time('INTERACT', 'lastInteractionAt'),
+		time('UPDATED', 'updatedAt'),
+		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 124 : 112, cell: nextReset},
+		{title: 'POLICY', width: 30, from: 150, cell: session => [dim(policyName(freshness(session)))]},
+	];
+}
+
+const policyName = (verdict: SessionDetail['freshness']) => (verdict ? policyInWords(verdict.policy) : '');
+
+export const senderName = ({channel, id, name}: SenderReport): string =>
+	`${channel ?? 'client'} ${id}${name && !name.startsWith(id) ? ` (${name})` : ''}`;
+
+export function senderBlocks(label: string, session: Session, senders: readonly SenderReport[], clock: Clock): Block[] {
+	if (senders.length === 0) return [field(label, dim('none recorded'))];
+	const people = peopleInContext(senders);
+	const isShared = people > 1 && !isRoom(session);
+	const rest = senders.length - mostSenders;
+	const lines = senders.slice(0, mostSenders).map((sender): Line => {
+		const when = sender.inContext ? sender.lastAt && age(sender.lastAt, clock) : 'before the reset';
+		return [senderName(sender), dim(when ? ` ${when}` : '')];
+	});
+	return [
+		...(isShared ? [[warn(`${people} people share this context`)]] : []),
+		...lines,
+		...(rest > 0 ? [[dim(`and ${rest} more`)]] : []),
+	].map((line, index) => field(index === 0 ? label : '', ...line));
+}
+
+function timeBlocks(session: Session, clock: Clock, width: number): Block[] {
+	const stamps = [
+		['sessionStartedAt', 'daily reset'],
+		['lastInteractionAt', 'idle reset'],
+		['updatedAt', 'cleanup age'],
+	] as const;
+	return stamps.map(([name, rule]) => {
+		const at = session[name];
+		const [format, room] = width >= 62 ? [fullTime, 19] : [shortTime, 11];
+		const value = at === undefined ? [dim('not set')] : [format(at, clock)];
+		const elapsed = width >= 50 ? fit([at === undefined ? '' : relative(at, clock)], 9, 'right') : [];
+		return [...fit([name], 18), ...fit(value, room), ...elapsed, dim(` ${width >= 52 ? '→ ' : ''}${rule}`)];
+	});
+}
+
+function sendInWords({action, because, source}: SendVerdict, config: Config): Span[] {
+	const why = {
+		entry: 'set on the row',
+		'no-policy': 'no policy is set',
+		'ambiguous-key': 'the key is ambiguous',
+		rule: '',
+		default: 'no rule matches',
+	};
+	return [
+		action === 'deny' ? bad('denied') : 'allowed',
+		dim(`: ${[why[because], source && cite(config, source)].filter(Boolean).join(', ')}`),
+	];
+}
+
+function watchSummary(watches: readonly Watch[], side: 'watcher' | 'target'): Span[] {
+	const owed = watches.filter(watch => watch.state !== 'caught-up').length;
+	const names =
+		watches.length > 2 ? count(watches.length, 'session') : watches.map(watch => watch.cursor[side]).join(', ');
+	return [names, owed > 0 ? warn(` ${owed} pending`) : ''];
+}
+
+type Surroundings = {readonly config: Config; readonly clock: Clock; readonly width: number; readonly cleanup?: Line};
+
+export function detailBlocks(detail: SessionDetail, {config, clock, width, cleanup}: Surroundings): Block[] {
+	const {session, freshness, senders, watchedBy, watching, send, stateVersion} = detail;
+	const {delivery, totalTokens, contextTokens} = session;
+	const optional = (label: string, value: string | Span[] | false | undefined) =>
+		value ? [field(label, ...[value].flat())] : [];
+	const states = [
+		roleOf(session),
+		session.status,
+		session.pinnedAt !== undefined && 'pinned',
+		session.archivedAt !== undefined && `archived${session.archiveReason ? ` (${session.archiveReason})` : ''}`,
+		session.goalStatus && `goal ${session.goalStatus}`,
+		session.compactionCount && `compacted ${count(session.compactionCount, 'time')}`,
+	];
+	const usage =
+		totalTokens !== undefined && contextTokens
+			? [...gauge(totalTokens / contextTokens, 10), ` ${thousands(totalTokens)}/${thousands(contextTokens)}`]
+			: undefined;
+	const key = [strong(session.key)];
+	// A key of many lines would push everything else out of sight.
+	const isKeyLong = session.key.length > 3 * width;
+	return [
+		...(isKeyLong ? [] : [key]),
+		...timeBlocks(session, clock, width),
+		...(freshness
+			? resetBlocks(freshness.policy, freshness, config, clock)
+			: [field('Reset', warn('unknown: the config cannot be loaded'))]),
+		...senderBlocks('Senders', session, senders, clock),
+		...optional('Context', usage),
+		...optional('Cleanup', cleanup && [...cleanup]),
+		...optional('Label', session.label),
+		field('State', states.filter(Boolean).join(', ')),
+		...optional(
+			'Delivers',
+			delivery && `${delivery.channel}, account ${delivery.accountId ?? 'default'}, to ${delivery.to ?? missing}`,
+		),
+		...optional('Sending', send && sendInWords(send, config)),
+		...optional('Parent', parentOf(session)),
+		...optional('Watchers', watchedBy.length > 0 && watchSummary(watchedBy, 'watcher')),
+		...optional('Watching', watching.length > 0 && watchSummary(watching, 'target')),
+		...optional('Version', stateVersion !== undefined && `${stateVersion} in the signal log`),
+		field('Agent', session.agentId, dim(session.model ? ` on ${session.model}` : '')),
+		field('Id', session.sessionId ?? missing),
+		...optional('Damaged', session.malformed && [bad(`wrong type, read as missing: ${session.malformed.join(', ')}`)]),
+		...(isKeyLong ? [blank, key] : []),
+	];
+}

@@ -1,0 +1,61 @@
+import type {TimelineEntry} from '../analysis/timeline.js';
+import type {Clock} from '../model/reset.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {thousands} from '../terminal/gauge.js';
+import {accent, bad, dim, strong, warn, type Line} from '../terminal/line.js';
+import type {Column} from '../terminal/table.js';
+import {kindSpan} from './events.js';
+import {fullTime, shortTime} from './time.js';
+
+export function entryLine(entry: TimelineEntry): Line {
+	if (entry.source === 'signal') return [`#${entry.sequence} `, kindSpan(entry.kind), dim(` ${entry.summary}`)];
+	const {sender, tool = '', reason} = entry;
+	const failure = entry.failed ? [bad(' failed')] : [];
+	switch (entry.kind) {
+		case 'start':
+			return [dim('transcript begins')];
+		case 'turn':
+			if (entry.role === 'assistant') return [dim('  reply'), ...failure];
+			return [
+				strong(sender?.name ?? sender?.id ?? entry.role ?? 'user'),
+				dim([' ', sender?.channel, sender?.name && sender.id].filter(Boolean).join(' ')),
+			];
+		case 'tool_call':
+			return ['  calls ', accent(tool)];
+		case 'tool_result':
+			return [dim(`  result of ${tool}`), ...failure];
+		case 'reset':
+			return [warn(`── reset: ${reason ?? 'reason not recorded'} ──`)];
+		case 'compaction':
+			return [warn(`── compaction${entry.tokensBefore ? ` from ${thousands(entry.tokensBefore)} tokens` : ''} ──`)];
+		case 'notice':
+			return [dim(`  notice: ${reason ?? ''}`)];
+		case 'unreadable':
+			return [bad(`unreadable: ${reason ?? ''}`)];
+	}
+}
+
+export const textIn = (entry: TimelineEntry): string | undefined =>
+	entry.source === 'transcript' ? entry.text : undefined;
+
+export function timelineColumns(clock: Clock, showsText: boolean): Array<Column<TimelineEntry>> {
+	const text: Column<TimelineEntry> = {
+		title: 'TEXT',
+		cell: (entry, width) => [(textIn(entry) ?? '').slice(0, width * 2).replaceAll(/\s+/g, ' ')],
+	};
+	return [
+		{
+			title: 'TIME',
+			width: 11,
+			align: 'right',
+			cell: (entry, width) => [dim((width === Infinity ? fullTime : shortTime)(entry.at, clock))],
+		},
+		{title: 'WHAT', cell: entryLine},
+		...(showsText ? [text] : []),
+	];
+}
+
+export const whyNoEntries = ({problems}: Snapshot, agentId: string | undefined): string =>
+	problems.some(problem => problem.code === 'store-unreadable' && (problem.agentId ?? agentId) === agentId)
+		? 'This session’s history cannot be read.'
+		: 'This session has no transcript and no signals.';
