@@ -3,12 +3,13 @@ import {defineConfig} from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** Data flows one way, so each layer may import only the ones listed for it. */
-const order = 'util model config store analysis actions demo terminal wording commands cli ui'.split(' ');
-const layers = Object.fromEntries(
-	order.map((layer, index) => [layer, order.slice(0, index + (layer === 'commands' ? 2 : 0))]),
+/** Data flows one way, so each layer may import only the ones before it. */
+const layers = 'util model config store analysis actions demo terminal wording questions sources commands cli ui'.split(
+	' ',
 );
+const allBut = (...left) => layers.filter(layer => !left.includes(layer));
 
+/** Imports that only some layers may make. Where `typesAllowed`, any layer may still name their types. */
 const powers = [
 	{
 		owners: ['store', 'demo'],
@@ -17,14 +18,34 @@ const powers = [
 	},
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
 	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
-	{owners: Object.keys(layers).slice(2), regex: '^node:(?!crypto$)', message: 'model/ is pure.'},
+	{owners: ['sources'], regex: '^(node:)?worker_threads$', message: 'Only sources/ starts a thread.'},
+	{owners: allBut('model'), regex: '^node:(?!crypto$)', message: 'model/ is pure.'},
+	{
+		owners: allBut('analysis', 'terminal', 'wording', 'questions', 'ui'),
+		regex: '^(node:)?fs(/|$)|/config/files/|^(\\.\\./)+store/',
+		message: 'Files are read by config/ and store/. This layer is handed what they read.',
+		typesAllowed: true,
+	},
+	{
+		owners: allBut('ui'),
+		regex: '^(\\.\\./)+(sources|questions|demo|commands|cli)/',
+		message: 'ui/ is handed its source, and asks it.',
+		typesAllowed: true,
+	},
 ];
 
-function layerRules(layer, allowed) {
-	const others = Object.keys(layers).filter(other => other !== layer && !allowed.includes(other));
+function layerRules(layer) {
+	const later = layers.slice(layers.indexOf(layer) + 1);
 	const patterns = [
-		...powers.filter(({owners}) => !owners.includes(layer)).map(({regex, message}) => ({regex, message})),
-		...others.map(other => ({regex: `^(\\.\\./)+${other}/`, message: `${layer}/ may not import ${other}/.`})),
+		...powers
+			.filter(({owners}) => !owners.includes(layer))
+			.map(({regex, message, typesAllowed = false}) => ({regex, message, allowTypeImports: typesAllowed})),
+		...later.map(other => ({
+			regex: `^(\\.\\./)+${other}/`,
+			message: `${layer}/ may not import ${other}/.`,
+			// A command names the flags that it takes.
+			allowTypeImports: layer === 'commands' && other === 'cli',
+		})),
 	];
 	return {files: [`source/${layer}/**`], rules: {'no-restricted-imports': ['error', {patterns}]}};
 }
@@ -43,7 +64,7 @@ export default defineConfig(
 			'@typescript-eslint/switch-exhaustiveness-check': ['error', {considerDefaultExhaustiveForUnions: true}],
 		},
 	},
-	...Object.entries(layers).map(([layer, allowed]) => layerRules(layer, allowed)),
+	...layers.map(layerRules),
 	{
 		files: ['source/model/**'],
 		rules: {

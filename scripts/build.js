@@ -6,7 +6,7 @@ rmSync('dist', {recursive: true, force: true});
 
 const {metafile} = await build({
 	metafile: true,
-	entryPoints: ['source/cli.tsx'],
+	entryPoints: {cli: 'source/cli.ts', worker: 'source/sources/worker.ts'},
 	outdir: 'dist',
 	bundle: true,
 	splitting: true,

@@ -1,13 +1,12 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
 import type {Session} from '../model/session.js';
-import type {ReaderOptions} from '../store/reader.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
-
-export type SessionAction = 'reset' | 'pin' | 'unpin' | 'archive';
+import type {Rpc} from './session/action.js';
+import type {SessionActionName} from './session/index.js';
 
 export type Request =
-	| {readonly kind: SessionAction; readonly agentId: string; readonly key: string}
+	| {readonly kind: SessionActionName; readonly agentId: string; readonly key: string}
 	| {readonly kind: 'enforce'; readonly options: CleanupOptions};
 
 /** One change to one agent's store, ready to make. */
@@ -20,17 +19,18 @@ export type Call = {
 
 /** Makes changes: the `openclaw` command, or the demo's gateway. Planning a call refuses one that is not safe. */
 export type Executor = {
-	sessionCall(snapshot: Snapshot, kind: SessionAction, session: Session): Call;
+	sessionCall(snapshot: Snapshot, session: Session, rpc: Rpc): Call;
 	cleanupCall(snapshot: Snapshot, agentId: string, options: CleanupOptions): Call;
 	/** The options that a cleanup of this store can really honour. */
 	cleanupOptions(snapshot: Snapshot, agentId: string, options: CleanupOptions): CleanupOptions;
-	/** Refuses unless it can be trusted with this store. */
+	/** Refuses unless it is of the same release as this store. */
 	checkVersion(snapshot: Snapshot): Promise<void>;
 };
 
 /** Everything an action needs from its surroundings. */
 export type ActionContext = {
-	readonly reader: ReaderOptions;
+	/** Reads the whole directory afresh, whatever is on screen. */
+	readonly withFreshSnapshot: <T>(use: (snapshot: Snapshot) => T) => Promise<Awaited<T>>;
 	readonly executor: Executor;
 	readonly clock: () => number;
 	readonly readOnly: boolean;

@@ -2,31 +2,17 @@ import type {CleanupOptions} from '../analysis/cleanup.js';
 import {routerOf, storeOf} from '../analysis/lookup.js';
 import type {Environment} from '../config/files/locate.js';
 import {parseAgentKey} from '../model/keys.js';
-import type {Rules} from '../model/releases.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {toJson} from '../util/quoting.js';
 import {asRecord, asText} from '../util/values.js';
-import {refusal, type Call, type Executor, type SessionAction} from './context.js';
+import {refusal, type Call, type Executor} from './context.js';
 import {runOpenclaw, type Launch} from './openclaw-process.js';
+import type {Rpc} from './session/action.js';
 import {requireNoRedirection, requireOwningGateway} from './target-guards.js';
 
 /** The process gets this many times the gateway's own time limit, since it is slow to start. */
 const startUpAllowance = 3;
-
-/** A release rejects any parameter it does not know, so the guards are chosen by release. */
-function rpcFor(kind: SessionAction, {key, agentId, sessionId, lifecycleRevision}: Session, rules: Rules) {
-	const target = parseAgentKey(key) ? {key} : {key, agentId};
-	if (kind === 'reset') {
-		return {
-			method: 'sessions.reset',
-			params: {...target, reason: 'reset', ...(rules.resetTakesSessionId && {expectedSessionId: sessionId})},
-		};
-	}
-	const change = kind === 'archive' ? {archived: true} : {pinned: kind === 'pin'};
-	const guards = rules.patchTakesGuards && {expectedSessionId: sessionId, expectedLifecycleRevision: lifecycleRevision};
-	return {method: 'sessions.patch', params: {...target, ...change, ...guards}};
-}
 
 export class OpenclawExecutor implements Executor {
 	constructor(
@@ -35,21 +21,21 @@ export class OpenclawExecutor implements Executor {
 		private readonly timeLimit: number,
 	) {}
 
-	sessionCall(snapshot: Snapshot, kind: SessionAction, session: Session): Call {
+	sessionCall(snapshot: Snapshot, {key, agentId}: Session, {method, params}: Rpc): Call {
 		requireNoRedirection(snapshot);
 		const port = requireOwningGateway(snapshot);
-		const {method, params} = rpcFor(kind, session, snapshot.release.rules);
+		const target = parseAgentKey(key) ? {key} : {key, agentId};
 		const words = [
 			'gateway',
 			'call',
 			method,
 			'--params',
-			toJson(params),
+			toJson({...target, ...params}),
 			'--json',
 			'--timeout',
 			String(this.timeLimit),
 		];
-		return this.#call(snapshot, session.agentId, words, port);
+		return this.#call(snapshot, agentId, words, port);
 	}
 
 	cleanupCall(snapshot: Snapshot, agentId: string, {fixDmScope, fixMissing, activeKey}: CleanupOptions): Call {

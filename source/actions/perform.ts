@@ -1,13 +1,11 @@
 import {storeOf} from '../analysis/lookup.js';
-import {wasReset, type Session} from '../model/session.js';
-import {readState} from '../store/reader.js';
-import {runToEnd} from '../store/slices.js';
+import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
-import type {Task} from '../util/task.js';
 import {count} from '../util/values.js';
-import type {ActionContext, Request, SessionAction} from './context.js';
+import type {ActionContext, Request} from './context.js';
 import {previewAction, type Preview} from './preview.js';
+import {sessionAction, sessionActions} from './session/index.js';
 
 export type RowOutcome = {
 	readonly agentId: string;
@@ -27,31 +25,17 @@ export type Outcome = {
 	readonly changedTo?: Preview;
 };
 
-/** Reads the whole directory afresh, owing nothing to what is on screen. */
-function* withFreshState<T>(context: ActionContext, use: (snapshot: Snapshot) => Task<T>): Task<T> {
-	const reader = yield* readState(context.reader);
-	try {
-		return yield* use(reader.snapshot());
-	} finally {
-		reader.close();
-	}
-}
-
 export const previewAfresh = async (context: ActionContext, request: Request): Promise<Preview> =>
-	runToEnd(withFreshState(context, snapshot => previewAction(context, snapshot, request)));
+	context.withFreshSnapshot(snapshot => previewAction(context, snapshot, request));
 
-function whatHappened(before: Session, after: Session | undefined, kind: SessionAction | 'enforce'): string {
+function whatHappened(before: Session, after: Session | undefined, kind: Request['kind']): string {
 	if (!after) return 'delete';
-	if (after.archivedAt !== undefined && before.archivedAt === undefined) return 'archive';
+	if (sessionAction('archive').happened(before, after)) return 'archive';
 	if (kind === 'enforce') return 'keep';
-	if (wasReset(before, after) || (kind === 'reset' && before.lifecycleRevision !== after.lifecycleRevision))
-		return 'reset';
-	if ((before.pinnedAt === undefined) === (after.pinnedAt === undefined)) return 'unchanged';
-	return after.pinnedAt === undefined ? 'unpin' : 'pin';
+	return [kind, ...sessionActions.keys()].find(name => sessionAction(name).happened(before, after)) ?? 'unchanged';
 }
 
-function* compare({request, session, plan}: Preview, snapshot: Snapshot): Task<Omit<Outcome, 'failure'>> {
-	yield;
+function compare({request, session, plan}: Preview, snapshot: Snapshot): Omit<Outcome, 'failure'> {
 	const expected = session
 		? [{session, planned: request.kind, mayGo: false}]
 		: (plan?.stores ?? []).flatMap(({rows, disk}) => {
@@ -86,8 +70,7 @@ export async function perform(
 	let failure: Failure | undefined;
 	try {
 		report('Checking the release of openclaw');
-		const reader = await runToEnd(readState(context.reader));
-		await context.executor.checkVersion(reader.snapshot()).finally(() => reader.close());
+		await context.withFreshSnapshot(async snapshot => context.executor.checkVersion(snapshot));
 
 		for (const [index, {agentId}] of shown.calls.entries()) {
 			report('Reading the store again');
@@ -111,7 +94,7 @@ export async function perform(
 	if (!hasRun) return {rows: [], failure};
 
 	report('Reading what happened');
-	const outcome = await runToEnd(withFreshState(context, snapshot => compare(shown, snapshot)));
+	const outcome = await context.withFreshSnapshot(snapshot => compare(shown, snapshot));
 	const surprises = outcome.rows.filter(row => !row.asPlanned).length;
 	if (surprises > 0)
 		failure ??= new Failure('differs', `The result differs from the plan in ${count(surprises, 'row')}.`, 1);

@@ -1,4 +1,12 @@
-import {judgeFreshness, resetPolicy, resetSubjectOf, type ResetSubject, type ResetVerdict} from '../model/reset.js';
+import {cite, type Config} from '../config/config.js';
+import {
+	judgeFreshness,
+	resetPolicy,
+	resetSubjectOf,
+	type ResetPolicy,
+	type ResetSubject,
+	type ResetVerdict,
+} from '../model/reset.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {storeOf} from './lookup.js';
@@ -31,4 +39,11 @@ export function needsZone({zoneSource, config: {settings, rules}}: Snapshot): bo
 		...Object.keys(session.resetByChannel ?? {}).map(channel => ({type: 'direct' as const, channel})),
 	];
 	return subjects.some(subject => resetPolicy(session, subject, rules).mode === 'daily');
+}
+
+/** Where in the config a policy comes from. */
+export function policySource({source, inherits, modeImplied}: ResetPolicy, config: Config): string {
+	if (!source) return `the default of ${config.rules.version}`;
+	const notes = [inherits && `over ${cite(config, inherits)}`, modeImplied && 'no mode means daily'];
+	return [`from ${cite(config, source)}`, ...notes.filter(Boolean)].join('; ');
 }

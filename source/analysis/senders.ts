@@ -7,7 +7,7 @@ import type {TranscriptEntry} from '../model/transcript.js';
 import type {StoreQueries} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {minute, second} from '../util/units.js';
-import {fold, unique} from '../util/values.js';
+import {fold, groupBy, unique} from '../util/values.js';
 import {linksOf, storeOf} from './lookup.js';
 
 export type NamedChatRecord = ChatRecord & {readonly name?: string; readonly inContext: boolean};
@@ -24,29 +24,57 @@ export type SenderReport = {
 	readonly inContext: boolean;
 };
 
+export type Senders = {
+	/** The latest first. It may be only the first few. */
+	readonly listed: readonly SenderReport[];
+	readonly total: number;
+	/** How many different people have written since the last reset. */
+	readonly people: number;
+};
+
+export const noSenders: Senders = {listed: [], total: 0, people: 0};
+
 const transcriptDepth = 400;
 /** Sessions that are reached by name or by a binding made at run time, and never by routing. */
 const isAddressed = /^(acp(?!:binding:)|acp-bridge|explicit|node|[^:]+:slash):/;
 const chatRoles = new Set(['main', 'direct', 'group', 'other']);
 
-type RecentTurns = {readonly turns: readonly TranscriptEntry[]; readonly reachesReset: boolean};
+type RecentTurns = {
+	readonly turns: readonly TranscriptEntry[];
+	readonly reachesReset: boolean;
+	/** Those that one person wrote, or that came through one conversation row. */
+	readonly from: (channel: string, id: string, conversationRef?: string) => readonly TranscriptEntry[];
+};
+
+function indexed(turns: readonly TranscriptEntry[], reachesReset: boolean): RecentTurns {
+	const byRef = groupBy(turns, turn => turn.conversationRef);
+	const byChannel = new Map<string, Map<string, TranscriptEntry[]>>();
+	const from: RecentTurns['from'] = (channel, id, conversationRef) => {
+		const byId =
+			byChannel.get(channel) ??
+			groupBy(
+				turns.filter(turn => (turn.sender?.channel ?? channel) === channel),
+				turn => fold(routingId(channel, turn.sender?.id ?? '')),
+			);
+		byChannel.set(channel, byId);
+		return byId.get(fold(id)) ?? (conversationRef === undefined ? undefined : byRef.get(conversationRef)) ?? [];
+	};
+	return {turns, reachesReset, from};
+}
+
+const noTurns: RecentTurns = {turns: [], reachesReset: false, from: () => []};
 
 /** The incoming turns since the last reset, as far back as is cheap to read. */
 function recentTurns(queries: StoreQueries, {key, sessionStartedAt = 0}: Session): RecentTurns {
 	const turns: TranscriptEntry[] = [];
 	let read = 0;
 	for (const entry of queries.transcript(key)) {
-		if (entry.kind === 'reset' || entry.kind === 'start' || entry.at < sessionStartedAt)
-			return {turns, reachesReset: true};
+		if (entry.kind === 'reset' || entry.kind === 'start' || entry.at < sessionStartedAt) return indexed(turns, true);
 		if (entry.role === 'user') turns.push(entry);
 		if (++read === transcriptDepth) break;
 	}
-	return {turns, reachesReset: false};
+	return indexed(turns, false);
 }
-
-const isFrom = (turn: TranscriptEntry, channel: string, id: string, conversationRef?: string) =>
-	(conversationRef !== undefined && turn.conversationRef === conversationRef) ||
-	((turn.sender?.channel ?? channel) === channel && fold(routingId(channel, turn.sender?.id ?? '')) === fold(id));
 
 /**
  * The message that opens a context is stamped on arrival, just before `sessionStartedAt`.
@@ -107,9 +135,9 @@ function readChats(queries: StoreQueries, session: Session): NamedChatRecord[] {
 		byChat.set(chatIdOf(stored), {...stored, lastAt: latest.lastAt ?? stored.lastAt, inContext: latest.inContext});
 
 	const isDoubtful = byChat.size > 1 || (isMainKey(session.key) && stored?.isUnproven);
-	const recent = isDoubtful ? recentTurns(queries, session) : {turns: [], reachesReset: false};
+	const recent = isDoubtful ? recentTurns(queries, session) : noTurns;
 	return [...byChat].flatMap(([chatId, record]) => {
-		const turns = recent.turns.filter(turn => isFrom(turn, record.channel, senderIdOf(record), record.conversationRef));
+		const turns = recent.from(record.channel, senderIdOf(record), record.conversationRef);
 		if (record.isUnproven && turns.length === 0) return [];
 		const ownName = record.peer.kind === 'direct' ? turns.find(turn => turn.sender?.name)?.sender?.name : undefined;
 		const judged =
@@ -140,17 +168,17 @@ export function chatsIn(snapshot: Snapshot, session: Session): NamedChatRecord[]
 	return chats;
 }
 
-/** Everyone who has written into the session, the latest first. */
-export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] {
+/** Everyone who has written into the session. */
+export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity): Senders {
 	const queries = storeOf(snapshot, session.agentId)?.queries;
-	if (!queries) return [];
+	if (!queries) return noSenders;
 	const findLink = linksOf(snapshot.config);
 	const recent = recentTurns(queries, session);
 	const senders = new Map<string, SenderReport>();
 	const add = (sender: SenderReport) => {
 		const {channel = '', id} = sender;
 		const person = channel && channel !== 'agent' ? personOf(findLink, channel, id) : undefined;
-		const name = sender.name ?? recent.turns.find(turn => turn.sender?.name && isFrom(turn, channel, id))?.sender?.name;
+		const name = sender.name ?? recent.from(channel, id).find(turn => turn.sender?.name)?.sender?.name;
 		if (!senders.get(fold(`${channel} ${id}`))?.inContext)
 			senders.set(fold(`${channel} ${id}`), {...sender, person, name});
 	};
@@ -167,7 +195,8 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 	for (const {channel, accountId, id: actor, lastAt} of queries.participants(session)) {
 		const id = idOf(channel ?? '', actor);
 		// An RPC client has no channel, and its turns name no sender.
-		const inTranscript = recent.turns.some(turn => (!channel && !turn.sender) || isFrom(turn, channel ?? '', id));
+		const inTranscript =
+			recent.from(channel ?? '', id).length > 0 || (!channel && recent.turns.some(turn => !turn.sender));
 		if (!senders.has(fold(`${channel ?? ''} ${id}`))) {
 			add({channel, accountId, id, lastAt, inContext: wroteSinceReset(lastAt ?? 0, session, inTranscript, recent)});
 		}
@@ -179,8 +208,7 @@ export function sendersOf(snapshot: Snapshot, session: Session): SenderReport[] 
 				add({channel, accountId, id: idOf(channel, sender.id), lastAt: at, inContext: true});
 		}
 	}
-	return [...senders.values()].sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+	const all = [...senders.values()].sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+	const people = unique(all.flatMap(sender => (sender.inContext && sender.person) || []));
+	return {listed: all.slice(0, most), total: all.length, people: people.length};
 }
-
-export const peopleInContext = (senders: readonly SenderReport[]): number =>
-	unique(senders.flatMap(sender => (sender.inContext && sender.person) || [])).length;

@@ -78,6 +78,12 @@ export class EventStream {
 		return next ?? this.before(place, 1)[0];
 	}
 
+	/** Up to `limit` events on each side of a place. The event at the place is the first of the later ones. */
+	around(place: number, limit: number): {earlier: StreamEvent[]; later: StreamEvent[]} {
+		const later = place === Infinity ? [] : this.after(place - 0.5 / serialsPerGap, limit);
+		return {earlier: this.before(place, limit), later};
+	}
+
 	#observed(isWanted: (place: number) => boolean): ObservedEvent[] {
 		return this.snapshot.observed.filter(
 			event => isWanted(event.afterSequence + event.serial / serialsPerGap) && passes(event, this.#filter),

@@ -3,18 +3,15 @@ import {unknownBecause, unsetAt} from '../config/doubts.js';
 import {resetPolicy, resetTypeOf, type ResetPolicy, type ResetSubject, type ResetVerdict} from '../model/reset.js';
 import type {BindingRule} from '../model/routing/bindings.js';
 import {routeMessage, routesOf, type InboundRoute} from '../model/routing/inbound.js';
-import type {Message, Peer} from '../model/routing/message.js';
+import type {Message} from '../model/routing/message.js';
 import type {DefaultOwner} from '../model/routing/roster.js';
 import {ambientWatcher, automationKey} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
-import {peerKinds} from '../model/settings.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {usageError} from '../util/failure.js';
-import {fold} from '../util/values.js';
-import {freshnessOf} from './freshness.js';
+import {freshnessOf, policySource} from './freshness.js';
 import {doubtfulBindings} from './landing.js';
 import {findSession, isAbsent, routerAt, routerOf} from './lookup.js';
-import {sendersOf, type SenderReport} from './senders.js';
+import {noSenders, sendersOf, type Senders} from './senders.js';
 
 export type Destination = {
 	readonly agentId: string;
@@ -22,8 +19,9 @@ export type Destination = {
 	readonly session?: Session;
 	/** Unset while the agent's store is unread, or if the key lacks a part. */
 	readonly exists?: boolean;
-	readonly senders: readonly SenderReport[];
+	readonly senders: Senders;
 	readonly policy: ResetPolicy;
+	readonly policySource: string;
 	readonly freshness?: ResetVerdict;
 };
 
@@ -42,15 +40,6 @@ export type Trace = {
 	readonly watcher?: string;
 };
 
-/** Reads `KIND:ID`, split at the first colon. */
-export function parsePeer(text: string): Peer {
-	const [, written = '', id] = /^([^:]*):(.*)$/s.exec(text) ?? [];
-	const kind = peerKinds.find(known => known === fold(written).replace(/^dm$/, 'direct'));
-	if (!kind || !id?.trim())
-		throw usageError(`A peer is KIND:ID, where KIND is direct, group or channel. Got "${text}".`);
-	return {kind, id};
-}
-
 function destinationOf(
 	snapshot: Snapshot,
 	agentId: string,
@@ -60,13 +49,15 @@ function destinationOf(
 ): Destination {
 	const {settings, rules} = routerOf(snapshot.config);
 	const session = findSession(snapshot, key, agentId);
+	const policy = resetPolicy(settings.session ?? {}, subject, rules);
 	return {
 		agentId,
 		key,
 		session,
 		exists: session || isAbsent(snapshot, key, agentId) ? session !== undefined : undefined,
-		senders: session ? sendersOf(snapshot, session) : [],
-		policy: resetPolicy(settings.session ?? {}, subject, rules),
+		senders: session ? sendersOf(snapshot, session) : noSenders,
+		policy,
+		policySource: policySource(policy, snapshot.config),
 		freshness: session && freshnessOf(snapshot, session, now, subject),
 	};
 }

@@ -1,11 +1,17 @@
 import path from 'node:path';
 import {parseAgentKey} from '../model/keys.js';
-import {exclusionOf, noticeText, stateOf, type Cursor, type CursorState} from '../model/signals/cursor.js';
+import {
+	exclusionOf,
+	mostOwedEvents,
+	noticeText,
+	stateOf,
+	type Cursor,
+	type CursorState,
+} from '../model/signals/cursor.js';
 import {materialKinds, type SignalEvent} from '../model/signals/events.js';
-import {realPath} from '../store/files/file-system.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {groupBy, unique} from '../util/values.js';
-import {findSession, storeOf} from './lookup.js';
+import {findSession, isAbsent, storeOf} from './lookup.js';
 
 export type Watch = {
 	readonly id: string;
@@ -16,11 +22,9 @@ export type Watch = {
 	readonly notice?: string;
 };
 
-export const mostOwedEvents = 200;
-
 /** In a copy every recorded path starts with the original's folder, which alone strands nothing. */
 function originalRoot(snapshot: Snapshot, tails: ReadonlyMap<string, string>): string {
-	const here = realPath(snapshot.location.stateDir);
+	const here = snapshot.realStateDir;
 	if (snapshot.gateway.state === 'up') return here;
 	const roots = snapshot.shared.cursors.flatMap(({watcher, storePath}) => {
 		const tail = `/${tails.get(watcher) ?? ''}`;
@@ -37,16 +41,16 @@ function originalRoot(snapshot: Snapshot, tails: ReadonlyMap<string, string>): s
 
 function strandedTest(snapshot: Snapshot): (cursor: Cursor) => boolean {
 	if (!snapshot.release.rules.cursorStorePath) return () => false;
-	const here = realPath(snapshot.location.stateDir);
+	const here = snapshot.realStateDir;
 	const agentOf = new Map(
 		unique(snapshot.shared.cursors.map(cursor => cursor.watcher)).map(key => [key, parseAgentKey(key)?.agentId ?? '']),
 	);
 	const tailOf = new Map(
 		unique(agentOf.values()).map(agentId => {
 			const file =
-				storeOf(snapshot, agentId)?.place.sqlitePath ??
+				storeOf(snapshot, agentId)?.realSqlitePath ??
 				path.join(here, 'agents', agentId, 'agent', 'openclaw-agent.sqlite');
-			return [agentId, path.relative(here, realPath(file))];
+			return [agentId, path.relative(here, file)];
 		}),
 	);
 	const root = originalRoot(
@@ -111,3 +115,23 @@ export function owedEvents({shared}: Snapshot, {watcher, target, lastSeen, mater
 /** Some of what the watcher is owed has been pruned. */
 export const isBehindPruning = ({shared}: Snapshot, cursor: Cursor): boolean =>
 	stateOf(cursor) !== 'caught-up' && cursor.lastSeen < (shared.log?.prunedUpTo(cursor.target) ?? 0);
+
+export type WatchDetail = {
+	readonly watch: Watch;
+	readonly origin: ReturnType<typeof originOf>;
+	readonly owed: readonly SignalEvent[];
+	readonly isBehindPruning: boolean;
+	/** Which of the two have no session row. */
+	readonly absent: Readonly<Record<'watcher' | 'target', boolean>>;
+};
+
+export function watchDetailOf(snapshot: Snapshot, watch: Watch): WatchDetail {
+	const {cursor} = watch;
+	return {
+		watch,
+		origin: originOf(snapshot, cursor),
+		owed: owedEvents(snapshot, cursor),
+		isBehindPruning: isBehindPruning(snapshot, cursor),
+		absent: {watcher: isAbsent(snapshot, cursor.watcher), target: isAbsent(snapshot, cursor.target)},
+	};
+}

@@ -59,8 +59,7 @@ const definitions = {...shared, ...perCommand};
 
 export type CommandFlag = keyof typeof perCommand;
 
-export const spelling = (name: string): string =>
-	`--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
+const spelling = (name: string): string => `--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
 
 const takesValue = new Set(
 	Object.entries(definitions).flatMap(([name, {type}]) => (type === 'string' ? spelling(name) : [])),
@@ -103,14 +102,10 @@ export function parseArguments(argv: readonly string[]): {input: string[]; flags
 	return {input, flags};
 }
 
-/** The first flag that was given although it belongs to another command. */
-export const misplacedFlag = (flags: Flags, allowed: readonly CommandFlag[]): string | undefined =>
-	(Object.keys(perCommand) as CommandFlag[]).find(
-		name => !allowed.includes(name) && [flags[name]].flat().some(Boolean),
+/** Refuses a flag that belongs to another command. */
+export function requireFlagsOf(name: string, flags: Flags, allowed: readonly CommandFlag[] = []): void {
+	const misplaced = (Object.keys(perCommand) as CommandFlag[]).find(
+		flag => !allowed.includes(flag) && [flags[flag]].flat().some(Boolean),
 	);
-
-export function wholeNumber(flag: string, value: string, lowest = 0): number {
-	if (!/^\d{1,15}$/.test(value) || Number(value) < lowest)
-		throw usageError(`${flag} takes a whole number, ${lowest} or more. Got "${value}".`);
-	return Number(value);
+	if (misplaced) throw usageError(`${spelling(misplaced)} is not a flag of ${name}. See "clawloupe --help".`);
 }

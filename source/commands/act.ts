@@ -1,11 +1,10 @@
 import {refusal, type Request} from '../actions/context.js';
-import {perform, type Outcome} from '../actions/perform.js';
-import {previewAction, type Preview} from '../actions/preview.js';
-import {printNote, printSections} from '../cli/output.js';
-import {finish} from '../util/task.js';
+import type {Outcome} from '../actions/perform.js';
+import type {Preview} from '../actions/preview.js';
+import {printNote, printSections} from '../terminal/output.js';
 import type {Json} from '../util/values.js';
 import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
-import type {Answer, Invocation} from './command.js';
+import type {Invocation, Output} from './command.js';
 
 async function confirm(preview: Preview): Promise<boolean> {
 	const {createInterface} = await import('node:readline/promises');
@@ -18,12 +17,16 @@ async function confirm(preview: Preview): Promise<boolean> {
 
 /** Previews, asks, acts and reports. `fields` gives the JSON that is particular to the action. */
 export async function act(
-	{setup, snapshot, flags, clock}: Invocation,
+	invocation: Invocation,
 	request: Request,
 	fields: (preview: Preview, outcome: Outcome) => Json,
-): Promise<Answer> {
-	const context = await setup.context();
-	const preview = finish(previewAction(context, snapshot, request));
+): Promise<Output> {
+	const {
+		flags,
+		perform,
+		overview: {clock},
+	} = invocation;
+	const preview = await invocation.preview(request);
 	const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
 	if (!flags.yes && !hasTerminal)
 		throw refusal('needs-confirmation', 'there is no terminal to ask on. Pass --yes to act without asking.');
@@ -31,7 +34,7 @@ export async function act(
 		printSections([{prose: previewBlocks(preview)}], flags.yes ? process.stdout : process.stderr);
 	if (!flags.yes && !(await confirm(preview))) throw refusal('cancelled', 'you did not confirm. Nothing was changed.');
 
-	const outcome = await perform(context, preview, progress => hasTerminal && printNote(`${progress}…`));
+	const outcome = await perform(preview, progress => hasTerminal && printNote(`${progress}…`));
 	const {failure, changedTo} = outcome;
 	return {
 		failure,

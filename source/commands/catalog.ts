@@ -1,3 +1,4 @@
+import {sessionActions} from '../actions/session/index.js';
 import type {CommandFlag} from '../cli/flags.js';
 import {runChanges} from './changes.js';
 import {runCheck} from './check.js';
@@ -7,7 +8,7 @@ import {runConfig} from './config.js';
 import {runEvents} from './events.js';
 import {runReport} from './report.js';
 import {runRoute} from './route.js';
-import {runSessionAction} from './session-action.js';
+import {sessionActionCommand} from './session-action.js';
 import {runSessions} from './sessions.js';
 import {runShow} from './show.js';
 import {runSimulate} from './simulate.js';
@@ -24,13 +25,10 @@ export type Listing = {
 	readonly run: Command;
 };
 
-const sessionAction = (name: string, summary: string): Listing => ({
-	usage: `${name} KEY [--yes]`,
-	summary,
-	takes: 'key',
-	flags: ['yes'],
-	run: runSessionAction,
-});
+const actionListings = [...sessionActions].map(([name, {summary}]): [string, Listing] => [
+	name,
+	{usage: `${name} KEY [--yes]`, summary, takes: 'key', flags: ['yes'], run: sessionActionCommand(name)},
+]);
 
 export const catalog: Readonly<Record<string, Listing>> = {
 	sessions: {
@@ -87,10 +85,7 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		flags: ['fixDmScope', 'fixMissing', 'activeKey', 'enforce', 'yes'],
 		run: runCleanup,
 	},
-	reset: sessionAction('reset', 'Start a session afresh'),
-	pin: sessionAction('pin', 'Protect a session from cleanup'),
-	unpin: sessionAction('unpin', 'Take that protection away'),
-	archive: sessionAction('archive', 'Archive a session'),
+	...Object.fromEntries(actionListings),
 	check: {usage: 'check', summary: 'Diagnose the install; exit 1 at warning or above', run: runCheck},
 	report: {
 		usage: 'report',

@@ -1,15 +1,12 @@
-import {mergeStream} from '../analysis/stream.js';
-import {wholeNumber} from '../cli/flags.js';
-import {changesSince, type SignalEvent} from '../model/signals/events.js';
+import type {SignalEvent} from '../model/signals/events.js';
 import {field} from '../terminal/flow.js';
 import {dim, warn} from '../terminal/line.js';
 import {printedTable} from '../terminal/table.js';
 import {usageError} from '../util/failure.js';
 import {asRecord} from '../util/values.js';
-import {eventColumns, whyNoLog} from '../wording/events.js';
+import {wholeNumber} from '../util/whole-number.js';
+import {eventColumns} from '../wording/events.js';
 import type {Command} from './command.js';
-import {resolveKey} from './resolve-key.js';
-import {logOf} from './signal-log.js';
 
 /** An event as `session_status` shows it: unset fields are left out, and so is most of the payload. */
 function asToolShows({sequence, kind, actorType, occurredAt, summary, actorId, runId, payload}: SignalEvent) {
@@ -22,16 +19,10 @@ function asToolShows({sequence, kind, actorType, occurredAt, summary, actorId, r
 	return {sequence, kind, actorType, occurredAt, summary, ...optional};
 }
 
-export const runChanges: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
+export const runChanges: Command = ({ask, overview: {clock, whyNoLog}, flags, input: [key = '']}) => {
 	if (flags.since === undefined) throw usageError('changes needs --since N. Use 0 for everything that is retained.');
 	const since = wholeNumber('--since', flags.since);
-	const log = logOf(snapshot);
-	const {key, agentId} = resolveKey(snapshot, typed);
-	const changes = changesSince(
-		since,
-		log?.head(key, agentId),
-		(sequence, limit) => log?.after(sequence, limit, {key, agentId}) ?? [],
-	);
+	const changes = ask('changes', {key, since});
 	const {events, stateVersion, historyGap, truncated, earliestAvailableSequence} = changes;
 	return {
 		json: () => ({...changes, events: events.map(asToolShows)}),
@@ -53,8 +44,11 @@ export const runChanges: Command = ({snapshot, clock, flags, input: [typed = '']
 			{
 				lines:
 					events.length > 0
-						? printedTable(eventColumns(clock), mergeStream(events, []))
-						: [[dim(whyNoLog(snapshot) ?? `No events above ${since}.`)]],
+						? printedTable(
+								eventColumns(clock),
+								events.map(event => ({...event, source: 'stored' as const})),
+							)
+						: [[dim(whyNoLog ?? `No events above ${since}.`)]],
 			},
 		],
 	};

@@ -1,13 +1,18 @@
-import {planStores, type CleanupPlan, type StorePlan} from '../analysis/cleanup.js';
+import type {CleanupPlan, StorePlan} from '../analysis/cleanup.js';
 import {reasonOf} from '../analysis/cleanup-reasons.js';
-import {isAbsent} from '../analysis/lookup.js';
-import {printNote} from '../cli/output.js';
-import {normalizeKey} from '../model/keys.js';
 import {field} from '../terminal/flow.js';
+import {printNote} from '../terminal/output.js';
 import {printedTable} from '../terminal/table.js';
 import {usageError} from '../util/failure.js';
-import {finish} from '../util/task.js';
-import {limitsLine, planColumns, rowsByAction, storeBlocks, totalsLine, unknowable} from '../wording/cleanup.js';
+import {
+	limitsLine,
+	planColumns,
+	planLine,
+	rowsByAction,
+	storeBlocks,
+	totalsLine,
+	unknowable,
+} from '../wording/cleanup.js';
 import {act} from './act.js';
 import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
@@ -49,21 +54,26 @@ const planFields = (plan: CleanupPlan) => ({
 });
 
 export const runCleanup: Command = async invocation => {
-	const {snapshot, clock, flags} = invocation;
+	const {ask, flags} = invocation;
 	const options = {fixDmScope: flags.fixDmScope, fixMissing: flags.fixMissing, activeKey: flags.activeKey};
-	if (flags.activeKey && isAbsent(snapshot, normalizeKey(flags.activeKey)))
+	if (flags.activeKey && ask('lookUp', {key: flags.activeKey}).isAbsent)
 		printNote(`there is no session "${flags.activeKey}", so --active-key protects no stored row.`);
 	if (flags.enforce) return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan) : {}));
 	if (flags.yes) throw usageError('--yes goes with --enforce. Without it, cleanup only shows the plan.');
 
-	const plan = finish(planStores(snapshot, clock.now, options));
+	const plan = ask('cleanupPlan', {options});
 	return {
 		json: () => planFields(plan),
 		text: () => [
 			{prose: [field('Enforcing', ...totalsLine(plan)), field('Limits', ...limitsLine(plan))]},
 			...plan.stores.flatMap(store => [
 				{prose: storeBlocks(store, plan)},
-				{lines: printedTable(planColumns(plan), rowsByAction({stores: [store]}))},
+				{
+					lines: printedTable(
+						planColumns,
+						rowsByAction({stores: [store]}).map(row => planLine(row, plan)),
+					),
+				},
 			]),
 			{prose: [unknowable]},
 		],

@@ -1,9 +1,8 @@
-import {freshnessOf} from '../analysis/freshness.js';
 import type {Watch} from '../analysis/watchers.js';
 import {dotted} from '../config/edits.js';
 import type {ResetVerdict} from '../model/reset.js';
-import {officialKind, roleOf, type Session} from '../model/session.js';
-import type {Snapshot} from '../store/snapshot.js';
+import {officialKind, roleOf} from '../model/session.js';
+import type {SessionRow} from '../questions/sessions.js';
 import type {Json} from '../util/values.js';
 
 /** In JSON output a missing value is `null`, never an absent field. */
@@ -21,12 +20,7 @@ export const resetFields = (verdict: ResetVerdict | undefined): Json => ({
 	source: verdict?.policy.source ? dotted(verdict.policy.source) : null,
 });
 
-export const sessionFields = (
-	snapshot: Snapshot,
-	session: Session,
-	now: number,
-	stateVersion: number | undefined,
-): Json => ({
+export const sessionFields = ({session, freshness, stateVersion}: SessionRow): Json => ({
 	agentId: session.agentId,
 	key: session.key,
 	kind: officialKind(session),
@@ -40,7 +34,7 @@ export const sessionFields = (
 	status: session.status ?? null,
 	pinnedAt: session.pinnedAt ?? null,
 	archivedAt: session.archivedAt ?? null,
-	reset: resetFields(freshnessOf(snapshot, session, now)),
+	reset: resetFields(freshness),
 	...(session.malformed && {malformedFields: session.malformed}),
 });
 

@@ -1,10 +1,7 @@
-import {publicReport} from '../analysis/report/report.js';
-import {version} from '../cli/flags.js';
 import {paragraphs} from '../terminal/flow.js';
-import {finish} from '../util/task.js';
 import type {Command} from './command.js';
 
-export const runReport: Command = ({snapshot, clock}) => {
-	const markdown = finish(publicReport(snapshot, clock.now, version));
+export const runReport: Command = ({ask, version}) => {
+	const markdown = ask('report', {version});
 	return {json: () => ({markdown}), text: () => [{lines: paragraphs(markdown)}]};
 };

@@ -1,15 +1,15 @@
-import {parsePeer, traceAutomation, traceMessage, type Trace} from '../analysis/trace.js';
+import {parsePeer} from '../model/routing/message.js';
+import type {Inbound} from '../questions/trace.js';
 import {Failure, usageError} from '../util/failure.js';
 import {traceBlocks} from '../wording/trace.js';
-import {traceSteps} from '../wording/trace-steps.js';
 import type {Command, Invocation} from './command.js';
 import {resetFields, withNulls} from './json-fields.js';
 
-function traceFrom({snapshot, clock: {now}, flags}: Invocation): Trace {
+function inboundFrom({flags}: Invocation): Inbound {
 	const {channel, peer, parentPeer, cron, hook} = flags;
 	const subjects = [channel ?? peer, cron, hook].filter(Boolean).length;
-	if (subjects === 1 && cron) return traceAutomation(snapshot, 'cron', cron, now);
-	if (subjects === 1 && hook) return traceAutomation(snapshot, 'hook', hook, now);
+	if (subjects === 1 && cron) return {automation: 'cron', id: cron};
+	if (subjects === 1 && hook) return {automation: 'hook', id: hook};
 	if (subjects !== 1 || !channel || !peer)
 		throw usageError('route needs --channel C with --peer KIND:ID, or --cron JOB, or --hook ID.');
 	const message = {
@@ -22,14 +22,14 @@ function traceFrom({snapshot, clock: {now}, flags}: Invocation): Trace {
 		memberRoleIds: flags.role,
 		threadId: flags.thread,
 	};
-	return traceMessage(snapshot, message, now);
+	return {message};
 }
 
 export const runRoute: Command = invocation => {
-	const trace = traceFrom(invocation);
-	const {destinations, route, automation, watcher} = trace;
+	const trace = invocation.ask('trace', {inbound: inboundFrom(invocation)});
+	const {destinations, isMessage, accountId, override, matchedBy, steps, watcher} = trace;
 	const [destination] = destinations;
-	const advice = route ? 'Add a binding for its channel and account.' : 'Name one with --agent.';
+	const advice = isMessage ? 'Add a binding for its channel and account.' : 'Name one with --agent.';
 	return {
 		failure: destination
 			? undefined
@@ -43,12 +43,12 @@ export const runRoute: Command = invocation => {
 				agentId: destination?.agentId,
 				sessionKey: destination?.key,
 				sessionKeys: destinations.map(({key}) => key),
-				accountId: route?.message.accountId,
-				override: route?.override?.kind,
-				matchedBy: destination && (route?.matchedBy ?? automation?.kind),
-				steps: traceSteps(trace).map(({step, outcome, reason, source}) => withNulls({step, outcome, reason, source})),
+				accountId,
+				override,
+				matchedBy: destination && matchedBy,
+				steps: steps.map(({step, outcome, reason, source}) => withNulls({step, outcome, reason, source})),
 				exists: destination ? destination.exists : false,
-				writers: destination?.senders.map(({channel, id, inContext}) => withNulls({channel, id, inContext})),
+				writers: destination?.senders.listed.map(({channel, id, inContext}) => withNulls({channel, id, inContext})),
 				reset: destination && {
 					...resetFields(destination.freshness),
 					mode: destination.policy.mode,
@@ -56,6 +56,6 @@ export const runRoute: Command = invocation => {
 				},
 				watcher,
 			}),
-		text: () => [{prose: traceBlocks(trace, invocation.clock)}],
+		text: () => [{prose: traceBlocks(trace, invocation.overview.clock)}],
 	};
 };

@@ -1,6 +1,5 @@
-import type {SessionAction} from '../actions/context.js';
 import {requireAllowed} from '../actions/preview.js';
-import {resolveSession} from '../analysis/lookup.js';
+import type {SessionActionName} from '../actions/session/index.js';
 import {parseAgentKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
 import {comparedFields} from '../wording/action.js';
@@ -12,21 +11,18 @@ const rowFields = (row: Session | undefined) =>
 		? Object.fromEntries((['agentId', 'key', ...comparedFields] as const).map(name => [name, row[name] ?? null]))
 		: null;
 
-/** `reset`, `pin`, `unpin` and `archive`. */
-export const runSessionAction: Command = async invocation => {
-	const {
-		snapshot,
-		setup,
-		name,
-		input: [typed = ''],
-	} = invocation;
-	requireAllowed(setup);
-	const {agentId, key} = resolveSession(snapshot, typed) ?? {
-		agentId: parseAgentKey(typed)?.agentId ?? 'main',
-		key: typed,
+export const sessionActionCommand =
+	(kind: SessionActionName): Command =>
+	async invocation => {
+		const {
+			ask,
+			overview,
+			input: [typed = ''],
+		} = invocation;
+		requireAllowed(overview);
+		const {agentId = parseAgentKey(typed)?.agentId ?? 'main', key = typed} = ask('lookUp', {key: typed}).session ?? {};
+		return act(invocation, {kind, agentId, key}, (preview, {after}) => ({
+			before: rowFields(preview.session),
+			after: rowFields(after),
+		}));
 	};
-	return act(invocation, {kind: name as SessionAction, agentId, key}, (preview, {after}) => ({
-		before: rowFields(preview.session),
-		after: rowFields(after),
-	}));
-};

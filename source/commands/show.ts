@@ -1,35 +1,24 @@
-import {planIfKnown} from '../analysis/cleanup.js';
-import {reasonOf} from '../analysis/cleanup-reasons.js';
-import {detailOf} from '../analysis/detail.js';
-import {requireSession} from '../analysis/lookup.js';
-import {proseWidth} from '../cli/output.js';
 import {dotted} from '../config/edits.js';
 import {parentOf} from '../model/session.js';
-import {finish} from '../util/task.js';
-import {actionSpans} from '../wording/cleanup.js';
+import {proseWidth} from '../terminal/output.js';
+import {verdictLine} from '../wording/cleanup.js';
 import {detailBlocks} from '../wording/session.js';
 import type {Command} from './command.js';
 import {sessionFields, watchFields, withNulls} from './json-fields.js';
 
-export const runShow: Command = ({snapshot, clock, input: [key = '']}) => {
-	const {config} = snapshot;
-	const session = requireSession(snapshot, key);
-	const detail = detailOf(snapshot, session, clock.now);
-	const ownStore = {...snapshot, stores: snapshot.stores.filter(store => store.agentId === session.agentId)};
-	const plan = finish(planIfKnown(ownStore, clock.now));
-	const row = plan?.stores[0]?.rows.find(planned => planned.session.id === session.id);
-	const cleanup = plan && row && {action: row.action, reason: reasonOf(row, plan)};
+export const runShow: Command = ({ask, overview: {clock}, input: [key = '']}) => {
+	const detail = ask('sessionDetail', {key});
+	const {session, send, cleanup} = detail;
 	const {delivery} = session;
-	const {send} = detail;
 	return {
 		json: () =>
 			withNulls({
-				...sessionFields(snapshot, session, clock.now, detail.stateVersion),
+				...sessionFields(detail),
 				parent: parentOf(session),
 				model: session.model,
 				totalTokens: session.totalTokens,
 				contextTokens: session.contextTokens,
-				senders: detail.senders.map(({channel, accountId, id, name, person, lastAt, inContext}) =>
+				senders: detail.senders.listed.map(({channel, accountId, id, name, person, lastAt, inContext}) =>
 					withNulls({channel, accountId, id, name, person, lastAt, inContext}),
 				),
 				delivery:
@@ -40,20 +29,11 @@ export const runShow: Command = ({snapshot, clock, input: [key = '']}) => {
 						to: delivery.to,
 						threadId: delivery.threadId,
 					}),
-				watchers: detail.watchedBy.map(watchFields),
-				watching: detail.watching.map(watchFields),
+				watchers: detail.watchedBy.listed.map(watchFields),
+				watching: detail.watching.listed.map(watchFields),
 				sendPolicy: send && withNulls({...send, source: send.source && dotted(send.source)}),
-				cleanup,
+				cleanup: cleanup && {action: cleanup.action, reason: cleanup.reason},
 			}),
-		text: () => [
-			{
-				prose: detailBlocks(detail, {
-					config,
-					clock,
-					width: proseWidth(),
-					cleanup: cleanup && [actionSpans[cleanup.action], `: ${cleanup.reason}`],
-				}),
-			},
-		],
+		text: () => [{prose: detailBlocks(detail, cleanup && verdictLine(cleanup), {clock, width: proseWidth()})}],
 	};
 };

@@ -1,12 +1,10 @@
-import {requireSession} from '../analysis/lookup.js';
-import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
-import {wholeNumber} from '../cli/flags.js';
+import type {TimelineEntry} from '../analysis/timeline.js';
 import {dim} from '../terminal/line.js';
 import {printedTable} from '../terminal/table.js';
+import {wholeNumber} from '../util/whole-number.js';
 import {timelineColumns, whyNoEntries} from '../wording/timeline.js';
 import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
-import {resolveKey} from './resolve-key.js';
 
 function entryFields(entry: TimelineEntry) {
 	if (entry.source === 'signal') return entry;
@@ -15,16 +13,10 @@ function entryFields(entry: TimelineEntry) {
 	return {...withNulls({at, source, kind, role, sender: from, tool, reason, failed, tokensBefore}), text};
 }
 
-export const runTimeline: Command = ({snapshot, clock, flags, input: [typed = '']}) => {
-	const {key, agentId} = resolveKey(snapshot, typed);
+export const runTimeline: Command = ({ask, overview: {clock, problems}, flags, input: [typed = '']}) => {
 	const limit = flags.limit ? wholeNumber('--limit', flags.limit, 1) : Infinity;
 	const showsText = flags.content === true;
-	const entries: TimelineEntry[] = [];
-	for (const entry of timelineBackwards(snapshot, agentId, key)) {
-		if (entries.push(withTextUpTo(entry, showsText ? Infinity : 0)) === limit) break;
-	}
-	if (entries.length === 0) requireSession(snapshot, key);
-	entries.reverse();
+	const {agentId, key, entries} = ask('timelineEntries', {key: typed, showsText, limit});
 	return {
 		json: () => ({agentId, key, entries: entries.map(entryFields)}),
 		text: () => [
@@ -32,7 +24,7 @@ export const runTimeline: Command = ({snapshot, clock, flags, input: [typed = ''
 				lines:
 					entries.length > 0
 						? printedTable(timelineColumns(clock, showsText), entries)
-						: [[dim(whyNoEntries(snapshot, agentId))]],
+						: [[dim(whyNoEntries(problems, agentId))]],
 			},
 		],
 	};

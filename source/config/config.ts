@@ -1,6 +1,6 @@
 import {compareVersions, isVersion, type Rules} from '../model/releases.js';
 import type {ConfigPath, Settings} from '../model/settings.js';
-import {Failure, messageOf} from '../util/failure.js';
+import {Failure} from '../util/failure.js';
 import {asRecord, asText, unique, type Json} from '../util/values.js';
 import {isSameIssue, type Issue} from './checks.js';
 import {applyEdits, dotted, type Edit} from './edits.js';

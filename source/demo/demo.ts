@@ -1,7 +1,8 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
-import type {Call, Executor, SessionAction} from '../actions/context.js';
+import {refusal, type Call, type Executor} from '../actions/context.js';
+import type {Rpc} from '../actions/session/action.js';
 import {newestRules} from '../model/releases.js';
 import type {Message} from '../model/routing/message.js';
 import type {Session} from '../model/session.js';
@@ -23,7 +24,7 @@ export class Demo {
 	readonly #script: Script;
 
 	readonly executor: Executor = {
-		sessionCall: (_, kind, session) => this.#call(session.agentId, () => this.#act(kind, session)),
+		sessionCall: (_, session, rpc) => this.#call(session.agentId, () => this.#serve(session, rpc)),
 		cleanupCall: (_, agentId, options) => this.#call(agentId, () => this.#gateway.enforce(agentId, options)),
 		cleanupOptions: (_snapshot, _agentId, options) => options,
 		checkVersion: () => Promise.resolve(),
@@ -83,14 +84,13 @@ export class Demo {
 		return {agentId, run: () => Promise.resolve(this.#commit(change))};
 	}
 
-	#act(kind: SessionAction, session: Session): void {
-		const gateway = this.#gateway;
-		const changes = {
-			pin: {pinnedAt: gateway.now},
-			unpin: {pinnedAt: undefined},
-			archive: {archivedAt: gateway.now, pinnedAt: undefined},
-		};
-		if (kind === 'reset') gateway.reset(addressOf(session));
-		else gateway.sessions.patch(addressOf(session), changes[kind]);
+	/** The gateway's methods, as far as actions use them. */
+	#serve(session: Session, {method, params: {pinned, archived}}: Rpc): void {
+		const {now, sessions} = this.#gateway;
+		const address = addressOf(session);
+		if (method === 'sessions.reset') this.#gateway.reset(address);
+		else if (method !== 'sessions.patch') throw refusal('not-possible', `the demo has no method ${method}.`);
+		else if (archived) sessions.patch(address, {archivedAt: now, pinnedAt: undefined});
+		else sessions.patch(address, {pinnedAt: pinned ? now : undefined});
 	}
 }

@@ -155,6 +155,9 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 	};
 }
 
+export const newestFirst = (a: Session, b: Session): number =>
+	(b.updatedAt ?? 0) - (a.updatedAt ?? 0) || (a.id < b.id ? -1 : 1);
+
 export const isRoom = (session: Session): boolean => isRoomType(session.chatType) || hasRoomMarker(session.key);
 
 /** The kind that `openclaw sessions` shows. */

@@ -1,8 +1,8 @@
 import {watch, type FSWatcher} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {runSliced} from '../util/slices.js';
 import {statOf} from './files/file-system.js';
 import {StateReader, type ReaderOptions} from './reader.js';
-import {runSliced} from './slices.js';
 import type {Snapshot} from './snapshot.js';
 
 export type Listener = {readonly onSnapshot: (snapshot: Snapshot) => void; readonly onError: (error: unknown) => void};

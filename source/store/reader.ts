@@ -7,10 +7,10 @@ import type {RowChange} from '../model/observe.js';
 import {newestRules, rulesFor} from '../model/releases.js';
 import type {Session} from '../model/session.js';
 import {usageError} from '../util/failure.js';
-import type {Task} from '../util/task.js';
+import {finish, type Task} from '../util/task.js';
 import {second} from '../util/units.js';
 import {systemZone} from '../util/zone.js';
-import {isMissing} from './files/file-system.js';
+import {isMissing, realPath} from './files/file-system.js';
 import {ConfigWatch} from './install/config-watch.js';
 import {admit, discoverStores, type StorePlace, type Territory} from './install/discover.js';
 import {probeGateway, type Gateway} from './install/gateway.js';
@@ -136,6 +136,7 @@ export class StateReader {
 		];
 		return (this.#snapshot = {
 			location,
+			realStateDir: realPath(location.stateDir),
 			agentId,
 			release: this.#release,
 			gateway: this.#gateway,
@@ -282,9 +283,9 @@ const mostRereads = 5;
 const rereadTime = second;
 
 /** Reads everything once. The caller closes the reader when it has no more questions. */
-export function* readState(options: ReaderOptions, patience = 3 * second): Task<StateReader> {
+export function readState(options: ReaderOptions, patience = 3 * second): StateReader {
 	const reader = new StateReader(options, patience);
-	yield* reader.rescan();
+	finish(reader.rescan());
 	// Rows come a page at a time, so a commit between two pages mixes two states. Read again until none falls between.
 	const start = performance.now();
 	for (let reread = 1; reread <= mostRereads; reread++) {
@@ -292,8 +293,21 @@ export function* readState(options: ReaderOptions, patience = 3 * second): Task<
 		if (!reader.needsRescan) break;
 		const isLast = performance.now() - start > rereadTime;
 		if (!isLast) reader.requestReread();
-		yield* reader.rescan();
+		finish(reader.rescan());
 		if (isLast) break;
 	}
 	return reader;
+}
+
+/** Reads the whole directory for one use, which owes nothing to any earlier reading. */
+export async function withFreshSnapshot<T>(
+	options: ReaderOptions,
+	use: (snapshot: Snapshot) => T,
+): Promise<Awaited<T>> {
+	const reader = readState(options);
+	try {
+		return await use(reader.snapshot());
+	} finally {
+		reader.close();
+	}
 }

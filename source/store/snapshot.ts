@@ -18,6 +18,8 @@ export type ObservedEvent = Observation & {readonly serial: number; readonly aft
 /** A state directory at one moment. Parts that did not change keep their identity from one snapshot to the next. */
 export type Snapshot = {
 	readonly location: Location;
+	/** The state directory with its links resolved. */
+	readonly realStateDir: string;
 	readonly release: Release;
 	readonly gateway: Gateway;
 	/** The zone in which times are shown. It is the gateway's, unless that is unknown. */
@@ -45,11 +47,8 @@ export type Snapshot = {
 	readonly heldTranscripts?: ReadonlyMap<string, Transcripts | undefined>;
 };
 
-/** The config to call valid or invalid, which is not always the one in force. */
-export const fileConfigOf = ({rejectedConfig, config}: Snapshot): Config => rejectedConfig ?? config;
-
 /** The snapshot with its transcripts ending where they do now. */
-export const held = (snapshot: Snapshot): Snapshot => ({
+export const frozen = (snapshot: Snapshot): Snapshot => ({
 	...snapshot,
 	heldTranscripts: new Map(
 		snapshot.stores.map(({agentId, queries}) => [agentId, quietly(() => queries?.transcriptsAsOfNow())]),

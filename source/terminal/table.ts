@@ -13,6 +13,12 @@ export type Column<Row> = {
 	readonly cell: (row: Row, width: number) => Line;
 };
 
+/** The same columns, for rows that hold what they show. */
+export const columnsOver = <Row, Part>(
+	columns: ReadonlyArray<Column<Part>>,
+	partOf: (row: Row) => Part,
+): Array<Column<Row>> => columns.map(column => ({...column, cell: (row, width) => column.cell(partOf(row), width)}));
+
 export type Table<Row> = {readonly header: Line; readonly line: (row: Row) => Line};
 
 /** A table that fills exactly a width. */

@@ -1,43 +1,49 @@
-import type {ActionContext, Request} from '../actions/context.js';
-import {perform, previewAfresh} from '../actions/perform.js';
-import {requireAllowed, type Preview} from '../actions/preview.js';
+import type {Request} from '../actions/context.js';
+import type {ShownPreview, Source} from '../sources/source.js';
 import {Failure} from '../util/failure.js';
-import {questionOf} from '../wording/action.js';
-import type {Action} from './reducer.js';
-import type {Dialog, State} from './state.js';
+import type {Dialog} from './state.js';
+import type {FrameStore} from './store.js';
 
-export type Surface = {readonly state: () => State; readonly dispatch: (...actions: Action[]) => void};
-
-/** Opens the dialog at once, so that its target is fixed and further keys are text and not commands. */
-export async function openPreview(
-	getContext: () => Promise<ActionContext>,
-	{state, dispatch}: Surface,
-	request: Request,
-	whatIfs: readonly string[],
-): Promise<void> {
-	const preparing: Dialog = {kind: 'preparing', request};
-	dispatch({type: 'dialog', dialog: preparing});
-	let dialog: Dialog;
-	try {
-		const context = await getContext();
-		requireAllowed({...context, whatIfs: [...context.whatIfs, ...whatIfs]});
-		dialog = {kind: 'confirm', preview: await previewAfresh(context, request)};
-	} catch (error) {
-		if (!(error instanceof Failure)) throw error;
-		dialog = {kind: 'refused', message: error.message};
-	}
-	if (state().dialog === preparing) dispatch({type: 'dialog', dialog});
+function refusalOf(error: unknown): Dialog {
+	if (error instanceof Failure) return {kind: 'refused', message: error.message};
+	throw error;
 }
 
-/** Runs in the background. The screen stays live, and the result comes up when it is known. */
-export async function runConfirmed(
-	getContext: () => Promise<ActionContext>,
-	{dispatch}: Surface,
-	preview: Preview,
-): Promise<void> {
-	const report = (step: string) => dispatch({type: 'progress', text: `${questionOf(preview)}: ${step}`});
-	dispatch({type: 'dialog', dialog: undefined});
-	report('Starting');
-	const outcome = await perform(await getContext(), preview, report);
-	dispatch({type: 'progress', text: undefined}, {type: 'dialog', dialog: {kind: 'outcome', outcome}});
+/** Takes an action through its dialogs. The screen stays live meanwhile. */
+export class Acting {
+	#running?: ShownPreview;
+
+	constructor(
+		private readonly source: Source,
+		private readonly store: FrameStore,
+	) {}
+
+	/** Opens the dialog at once, so that its target is fixed and further keys are text and not commands. */
+	async preview(request: Request, whatIfs: readonly string[]): Promise<void> {
+		const preparing: Dialog = {kind: 'preparing'};
+		this.store.apply({type: 'dialog', dialog: preparing});
+		const dialog = await this.source
+			.preview(request, whatIfs)
+			.then((preview): Dialog => ({kind: 'confirm', preview}), refusalOf);
+		if (this.store.state.dialog !== preparing) return;
+		this.store.apply({type: 'dialog', dialog});
+		this.store.update();
+	}
+
+	async perform(preview: ShownPreview): Promise<void> {
+		this.#running = preview;
+		this.store.apply({type: 'dialog', dialog: undefined});
+		this.report('Starting');
+		const dialog = await this.source
+			.perform(preview.id)
+			.then((outcome): Dialog => ({kind: 'outcome', outcome}), refusalOf);
+		this.#running = undefined;
+		this.store.apply({type: 'progress', text: undefined}, {type: 'dialog', dialog});
+		this.store.update();
+	}
+
+	report(step: string): void {
+		this.store.apply({type: 'progress', text: this.#running && `${this.#running.title}: ${step}`});
+		this.store.update();
+	}
 }

@@ -1,85 +1,41 @@
-import {bad, type Line} from '../terminal/line.js';
-import {Failure} from '../util/failure.js';
-import {footerLine, headerLines} from './chrome.js';
-import {dialogOver} from './dialogs.js';
-import {arrange, smallest, type Rectangle, type Size} from './layout.js';
-import {focusOf, type PaneId, type ViewId} from './state.js';
-import type {Body, Scene, View} from './view.js';
-import {cleanupView} from './views/cleanup.js';
-import {eventsView} from './views/events.js';
-import {findingsView} from './views/findings.js';
-import {routingView} from './views/routing.js';
-import {sessionsView} from './views/sessions.js';
-import {timelineView} from './views/timeline.js';
-import {watchersView} from './views/watchers.js';
-import {notice} from './widgets/text.js';
+import type {Findings} from '../questions/findings.js';
+import type {Answer} from './answers.js';
+import {areasOf, middleOf, roomIn} from './areas.js';
+import type {KeyBinding} from './keys/binding.js';
+import {activeBindings} from './keys/table.js';
+import type {Rectangle} from './layout.js';
+import {settled} from './list.js';
+import type {PaneId} from './state.js';
+import type {UiEvent} from './ui-event.js';
+import type {Moment, Ui} from './view.js';
+import {askFindings} from './views/findings/state.js';
 
-export type Panel = {
-	readonly id: PaneId | 'dialog';
-	readonly area: Rectangle;
-	readonly body: Body;
-	readonly isFocused: boolean;
+/** Everything that React draws from. Drawing asks nothing further. */
+export type Frame = Moment & {
+	/** For the view's component. */
+	readonly props: object;
+	readonly middle: Rectangle;
+	readonly areas: ReadonlyMap<PaneId, Rectangle>;
+	readonly findings: Answer<Findings>;
+	readonly bindings: readonly KeyBinding[];
 };
 
-/** One whole screen, as data. A dialog is the last panel. */
-export type Frame = {
-	readonly size: Size;
-	readonly header: readonly Line[];
-	readonly panels: readonly Panel[];
-	readonly footer?: Line;
-};
-
-const views: Record<ViewId, (scene: Scene) => View> = {
-	sessions: sessionsView,
-	events: eventsView,
-	watchers: watchersView,
-	routing: routingView,
-	cleanup: cleanupView,
-	findings: findingsView,
-	timeline: timelineView,
-};
-
-const noAnswer = ({message}: Failure, size: Size): Body => ({title: 'No answer', ...notice(message, size, bad)});
-
-/** A view that cannot be built says why in place of its panes, and the program carries on. */
-export function viewOf(scene: Scene): View {
-	try {
-		return views[scene.state.view](scene);
-	} catch (error) {
-		if (!(error instanceof Failure)) throw error;
-		const pane = focusOf(scene.state);
-		return {layout: () => pane, panes: {[pane]: (size: Size) => noAnswer(error, size)}};
-	}
+/** The events that bring the state in line with the answers. */
+export function settling(ui: Ui): UiEvent[] {
+	const places = [...areasOf(ui).keys()].flatMap(pane => {
+		const list = ui.view.panes[pane]?.list?.(ui);
+		return list ? settled(list, roomIn(ui, pane)) : [];
+	});
+	return [...places, ...(ui.view.settle?.(ui) ?? [])];
 }
 
-/** Inside the border and one cell of padding on each side. */
-export const innerSize = ({width, height}: Size): Size => ({width: width - 4, height: height - 2});
-
-/** A pane that cannot answer says why, and the others carry on. */
-function draw(view: View, id: PaneId, size: Size): Body {
-	try {
-		return view.panes[id]?.(size) ?? {title: '', lines: []};
-	} catch (error) {
-		if (error instanceof Failure) return noAnswer(error, size);
-		throw error;
-	}
-}
-
-export function buildFrame(scene: Scene, size: Size): Frame {
-	const {state} = scene;
-	if (size.width < smallest.width || size.height < smallest.height) {
-		return {size, header: [[`Too small: clawloupe needs ${smallest.width}x${smallest.height}. q quits.`]], panels: []};
-	}
-	const header = headerLines(scene, size.width);
-	const middle = {left: 0, top: header.length, width: size.width, height: size.height - header.length - 1};
-	const view = viewOf(scene);
-	const focus = focusOf(state);
-	const panels: Panel[] = arrange(state.zoomed ? focus : view.layout(middle), middle).map(({id, area}) => ({
-		id,
-		area,
-		body: draw(view, id, innerSize(area)),
-		isFocused: id === focus && !state.dialog,
-	}));
-	if (state.dialog) panels.push({id: 'dialog', isFocused: true, ...dialogOver(scene, state.dialog, middle)});
-	return {size, header, panels, footer: footerLine(scene, size.width)};
+export function frameOf(ui: Ui): Frame {
+	return {
+		...ui,
+		props: ui.view.read(ui),
+		middle: middleOf(ui),
+		areas: areasOf(ui),
+		findings: askFindings(ui),
+		bindings: activeBindings(ui),
+	};
 }

@@ -9,6 +9,8 @@ export type Layout = PaneId | {readonly beside: readonly Part[]} | {readonly sta
 
 export const smallest: Size = {width: 80, height: 24};
 
+export const isTooSmall = ({width, height}: Size): boolean => width < smallest.width || height < smallest.height;
+
 export const isWide = ({width}: Size): boolean => width >= 120;
 
 export function arrange(layout: Layout, area: Rectangle): Array<{id: PaneId; area: Rectangle}> {

@@ -1,7 +1,8 @@
 import {setFlagsFromString} from 'node:v8';
 import {render} from 'ink';
-import type {Setup} from '../cli/setup.js';
+import type {Source} from '../sources/source.js';
 import {paletteFor} from '../terminal/line.js';
+import {messageOf} from '../util/failure.js';
 import {App} from './app.js';
 import {Controller} from './controller.js';
 
@@ -12,29 +13,40 @@ function copy(text: string): void {
 }
 
 /** Runs the UI until the operator quits. The terminal is restored before any error is passed on. */
-export async function runUi(setup: Setup): Promise<void> {
+export async function runUi(source: Source): Promise<void> {
 	// Left alone, V8 answers a steady stream of short-lived frames by growing its heap to several times what is in use.
 	setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50');
 	const {stdout} = process;
-	let failure: {error: unknown} | undefined;
-	const finish = (error?: unknown) => {
-		if (error !== undefined) failure ??= {error};
-		instance.unmount();
-	};
-	const size = () => ({width: stdout.columns || 80, height: stdout.rows || 24});
-	// The whole job stops, as it does when the terminal itself reads Ctrl+Z.
-	const suspend = () => void process.kill(0, 'SIGTSTP');
-	const controller = new Controller(setup, {palette: paletteFor(stdout), size, copy, suspend, finish});
-	const instance = render(<App controller={controller} />, {
+	let finish: (error?: unknown) => void = () => undefined;
+	const finished = new Promise<void>((resolve, reject) => {
+		finish = error =>
+			error === undefined ? resolve() : reject(error instanceof Error ? error : new Error(messageOf(error)));
+	});
+	const controller = new Controller(source, {
+		size: () => ({width: stdout.columns || 80, height: stdout.rows || 24}),
+		copy,
+		// The whole job stops, as it does when the terminal itself reads Ctrl+Z.
+		suspend: () => void process.kill(0, 'SIGTSTP'),
+		finish,
+	});
+	process.on('uncaughtException', finish);
+	await Promise.race([controller.start(), finished]);
+
+	const instance = render(<App controller={controller} palette={paletteFor(stdout)} />, {
 		alternateScreen: true,
 		incrementalRendering: true,
 		// Otherwise a CI variable in the environment stops all painting.
 		interactive: true,
-		// The controller already draws only what changed, so Ink's throttle would only add delay.
+		// The store publishes only frames that changed, so Ink's throttle would only add delay.
 		maxFps: 1000,
 		patchConsole: false,
 	});
-	process.on('uncaughtException', finish);
-	await instance.waitUntilExit();
-	if (failure) throw failure.error;
+	const exited = instance.waitUntilExit();
+	try {
+		await Promise.race([exited, finished]);
+	} finally {
+		controller.close();
+		instance.unmount();
+		await exited;
+	}
 }

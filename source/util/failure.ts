@@ -15,3 +15,14 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const codeOf = (error: unknown): string | undefined =>
 	error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+
+/** An error as plain data, for crossing between threads. One that is no `Failure` has no code. */
+export type FailureData = {readonly message: string; readonly code?: string; readonly exitCode?: 1 | 2};
+
+export const failureData = (error: unknown): FailureData =>
+	error instanceof Failure
+		? {code: error.code, message: error.message, exitCode: error.exitCode}
+		: {message: messageOf(error)};
+
+export const errorFrom = ({code, message, exitCode}: FailureData): Error =>
+	code ? new Failure(code, message, exitCode) : new Error(message);

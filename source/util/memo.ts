@@ -11,3 +11,15 @@ export function memo<T>(): Memo<T> {
 		return last.result;
 	};
 }
+
+/** Remembers one result under each name. */
+export type Memos = <T>(name: string, inputs: readonly unknown[], compute: () => T) => T;
+
+export function memos(): Memos {
+	const byName = new Map<string, Memo<unknown>>();
+	return <T>(name: string, inputs: readonly unknown[], compute: () => T) => {
+		const remembered = byName.get(name) ?? memo();
+		byName.set(name, remembered);
+		return remembered(inputs, compute) as T;
+	};
+}

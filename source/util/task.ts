@@ -1,4 +1,4 @@
-/** Work that yields between small steps, so the UI can answer keys while it runs. A command runs it straight through. */
+/** Work over every session. It yields between steps, so that the worker can answer short questions meanwhile. */
 export type Task<T> = Generator<void, T, void>;
 
 const itemsPerStep = 128;

@@ -49,3 +49,19 @@ export function parseRecord(json: string | null | undefined): Json {
 		return {};
 	}
 }
+
+export const capitalised = (text: string): string => text.replace(/^./, letter => letter.toUpperCase());
+
+/** The items whose text holds every word of a query. */
+export function matching<T>(items: readonly T[], query: string, textOf: (item: T) => string): readonly T[] {
+	const words = fold(query).split(/\s+/).filter(Boolean);
+	if (words.length === 0) return items;
+	return items.filter(item => {
+		const text = textOf(item).toLowerCase();
+		return words.every(word => text.includes(word));
+	});
+}
+
+/** The item some places after another, going round at either end. */
+export const cycled = <T>(items: readonly T[], current: T, by: number): T =>
+	items[(items.indexOf(current) + by + items.length) % items.length] ?? current;

@@ -6,14 +6,12 @@ import type {Session} from '../model/session.js';
 import {blank, field, type Block} from '../terminal/flow.js';
 import {accent, bad, dim, good, strong, warn} from '../terminal/line.js';
 import {commandLine} from '../util/quoting.js';
-import {count} from '../util/values.js';
+import {capitalised, count} from '../util/values.js';
 import {actionSpans, rowsByAction, sideEffects, totalsLine, unknowable} from './cleanup.js';
 import {fullTime, missing} from './time.js';
 
-export function questionOf({request}: Preview): string {
-	if (request.kind === 'enforce') return 'Enforce cleanup';
-	return `${{reset: 'Reset', pin: 'Pin', unpin: 'Unpin', archive: 'Archive'}[request.kind]} this session`;
-}
+export const questionOf = ({request: {kind}}: Preview): string =>
+	kind === 'enforce' ? 'Enforce cleanup' : `${capitalised(kind)} this session`;
 
 function commandBlocks({calls, stateDir}: Preview): Block[] {
 	const commands = calls.flatMap(({words}) => (words ? (commandLine(words) ?? words.join(' ')) : []));

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import {needsZone} from '../analysis/freshness.js';
+import {fileConfigOf} from '../analysis/lookup.js';
 import {remoteGatewayOf} from '../analysis/remote.js';
 import {describeIssue} from '../config/config.js';
 import {unsetAt} from '../config/doubts.js';
 import {lastGoodPath} from '../config/last-good.js';
-import {fileConfigOf, type Snapshot} from '../store/snapshot.js';
+import type {Snapshot} from '../store/snapshot.js';
 
 function basisOf(snapshot: Snapshot): string {
 	const {config, rejectedConfig, location, gateway} = snapshot;
@@ -44,4 +45,13 @@ export function caveatsOf(snapshot: Snapshot): string[] {
 		needsZone(snapshot) && 'Daily resets depend on the gateway’s time zone, which is unknown. Pass --tz.',
 		remote && `gateway.mode is "remote". These are this host’s own sessions, and not those on ${remote}.`,
 	].flatMap(caveat => caveat || []);
+}
+
+/** Why there are no signals or cursors to show, if the reason is not simply that there are none. */
+export function whyNoLog({release, shared, problems}: Snapshot): string | undefined {
+	if (problems.some(({path}) => path === shared.path)) return 'The signal log cannot be read.';
+	if (shared.log) return undefined;
+	return release.rules.signalLog
+		? 'There is no signal log here yet.'
+		: `OpenClaw ${release.version} has no signal log or watchers.`;
 }

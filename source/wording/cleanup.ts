@@ -2,6 +2,7 @@ import type {CleanupPlan, StorePlan} from '../analysis/cleanup.js';
 import {reasonOf} from '../analysis/cleanup-reasons.js';
 import type {EvictionStep} from '../model/cleanup/disk.js';
 import type {CleanupAction, PlannedRow} from '../model/cleanup/plan.js';
+import {newestFirst} from '../model/session.js';
 import {field, type Block} from '../terminal/flow.js';
 import {gauge} from '../terminal/gauge.js';
 import {bad, dim, good, strong, warn, type Line, type Span} from '../terminal/line.js';
@@ -17,17 +18,25 @@ export const actionSpans: Record<CleanupAction, Span> = {
 	delete: bad('delete'),
 };
 
-export function planColumns(plan: CleanupPlan): Array<Column<PlannedRow>> {
-	return [
-		{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
-		{title: 'KEY', share: 4, cell: (row, width) => [shortKey(row.session.key, width)]},
-		{title: 'REASON', share: 5, cell: row => [reasonOf(row, plan)]},
-	];
-}
+export type PlanLine = {readonly key: string; readonly action: CleanupAction; readonly reason: string};
 
-/** The rows that go, then the rows that stay. */
+export const planLine = (row: PlannedRow, plan: CleanupPlan): PlanLine => ({
+	key: row.session.key,
+	action: row.action,
+	reason: reasonOf(row, plan),
+});
+
+export const verdictLine = ({action, reason}: PlanLine): Line => [actionSpans[action], `: ${reason}`];
+
+export const planColumns: Array<Column<PlanLine>> = [
+	{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
+	{title: 'KEY', share: 4, cell: (row, width) => [shortKey(row.key, width)]},
+	{title: 'REASON', share: 5, cell: row => [row.reason]},
+];
+
+/** The rows that go, then the rows that stay, each newest first. */
 export function rowsByAction({stores}: Pick<CleanupPlan, 'stores'>): PlannedRow[] {
-	const rows = stores.flatMap(store => store.rows);
+	const rows = stores.flatMap(store => store.rows).sort((a, b) => newestFirst(a.session, b.session));
 	return (['delete', 'archive', 'keep'] as const).flatMap(action => rows.filter(row => row.action === action));
 }
 

@@ -4,7 +4,6 @@ import type {Observation} from '../model/observe.js';
 import type {Clock} from '../model/reset.js';
 import type {Position} from '../model/signals/cursor.js';
 import {isMaterial, type SignalEvent} from '../model/signals/events.js';
-import type {Snapshot} from '../store/snapshot.js';
 import {blank, bullet, field, type Block} from '../terminal/flow.js';
 import {accent, bad, dim, good, strong, title, warn, type Span} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
@@ -99,15 +98,6 @@ export function stepBlocks({event, recipients, stateVersion, prunedUpTo}: Step, 
 				]
 			: []),
 	];
-}
-
-/** Why there are no signals or cursors to show, if the reason is not simply that there are none. */
-export function whyNoLog({release, shared, problems}: Snapshot): string | undefined {
-	if (problems.some(({path}) => path === shared.path)) return 'The signal log cannot be read.';
-	if (shared.log) return undefined;
-	return release.rules.signalLog
-		? 'There is no signal log here yet.'
-		: `OpenClaw ${release.version} has no signal log or watchers.`;
 }
 
 export const observedBlocks = (event: Observation, clock: Clock): Block[] => [

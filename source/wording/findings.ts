@@ -5,6 +5,8 @@ import {accent, bad, dim, strong, warn, type Span} from '../terminal/line.js';
 
 export const severityStyles: Record<Severity, (text: string) => Span> = {critical: bad, warning: warn, info: dim};
 
+export const needsAttention = ({severity}: Pick<Finding, 'severity'>): boolean => severity !== 'info';
+
 export const severitySpan = (severity: Severity): Span => severityStyles[severity](severity);
 
 export const fragmentIn = ({edits}: Fix): string | undefined => (edits?.length ? fragmentOf(edits) : undefined);

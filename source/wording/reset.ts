@@ -1,4 +1,3 @@
-import {cite, type Config} from '../config/config.js';
 import type {Clock, ResetPolicy, ResetVerdict} from '../model/reset.js';
 import {field, type Block} from '../terminal/flow.js';
 import {dim, warn, type Line} from '../terminal/line.js';
@@ -11,19 +10,13 @@ export function policyInWords({mode, atHour, idleMinutes}: ResetPolicy): string 
 	return [daily, idle].filter(Boolean).join(', or ') || (mode === 'idle' ? 'never (idle with no minutes)' : 'never');
 }
 
-export function policySource({source, inherits, modeImplied}: ResetPolicy, config: Config): string {
-	if (!source) return `the default of ${config.rules.version}`;
-	const notes = [inherits && `over ${cite(config, inherits)}`, modeImplied && 'no mode means daily'];
-	return [`from ${cite(config, source)}`, ...notes.filter(Boolean)].join('; ');
-}
-
 const exceptions = {
 	'provider-owned': 'fresh: its CLI provider owns the conversation',
 	'model-locked': 'fresh: its model selection is locked',
 	'pending-reset': 'stale: a reset is pending, and the next message starts afresh',
 };
 
-export function verdictLine(
+function verdictLine(
 	{fresh, lacksZone, exception, staleReason, nextResetAt, dailyResetAt = 0, idleExpiresAt = 0}: ResetVerdict,
 	clock: Clock,
 ): Line {
@@ -45,13 +38,13 @@ export function verdictLine(
 export function resetBlocks(
 	policy: ResetPolicy,
 	verdict: ResetVerdict | undefined,
-	config: Config,
+	source: string,
 	clock: Clock,
 ): Block[] {
 	const isObvious = verdict?.fresh && !verdict.exception && !verdict.lacksZone && verdict.nextResetAt === undefined;
 	return [
 		field('Reset', policyInWords(policy)),
 		...(verdict && !isObvious ? [field('', ...verdictLine(verdict, clock))] : []),
-		field('', dim(policySource(policy, config))),
+		field('', dim(source)),
 	];
 }

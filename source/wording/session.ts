@@ -1,12 +1,8 @@
-import type {SessionDetail} from '../analysis/detail.js';
-import {freshnessOf} from '../analysis/freshness.js';
-import {peopleInContext, type SenderReport} from '../analysis/senders.js';
-import type {Watch} from '../analysis/watchers.js';
-import {cite, type Config} from '../config/config.js';
-import type {Clock} from '../model/reset.js';
+import type {SessionDetail, WatchSummary} from '../analysis/detail.js';
+import type {SenderReport, Senders} from '../analysis/senders.js';
+import type {Clock, ResetVerdict} from '../model/reset.js';
 import type {SendVerdict} from '../model/send-policy.js';
 import {isRoom, parentOf, roleOf, type Session} from '../model/session.js';
-import type {Snapshot} from '../store/snapshot.js';
 import {blank, field, type Block} from '../terminal/flow.js';
 import {gauge, thousands} from '../terminal/gauge.js';
 import {accent, bad, dim, fit, good, strong, warn, type Line, type Span} from '../terminal/line.js';
@@ -16,7 +12,9 @@ import {count} from '../util/values.js';
 import {policyInWords, resetBlocks} from './reset.js';
 import {age, fullTime, missing, relative, shortTime} from './time.js';
 
-const mostSenders = 8;
+export const mostSenders = 8;
+
+export type JudgedSession = {readonly session: Session; readonly freshness?: ResetVerdict};
 
 /** The one thing most worth knowing about a row's state. */
 function stateOf(session: Session, isStale: boolean): Span {
@@ -35,43 +33,46 @@ function keyCell({key, label, archivedAt}: Session, width: number): Line {
 	return [archivedAt ? dim(text) : text, ...(label && width - text.length >= 8 ? [dim(`  ${label}`)] : [])];
 }
 
-export function sessionColumns(snapshot: Snapshot, clock: Clock, absolute: boolean): Array<Column<Session>> {
-	const freshness = (session: Session) => freshnessOf(snapshot, session, clock.now);
-	const time = (title: string, name: 'sessionStartedAt' | 'lastInteractionAt' | 'updatedAt'): Column<Session> => ({
+export function sessionColumns(clock: Clock, absolute: boolean): Array<Column<JudgedSession>> {
+	const time = (
+		title: string,
+		name: 'sessionStartedAt' | 'lastInteractionAt' | 'updatedAt',
+	): Column<JudgedSession> => ({
 		title,
 		width: absolute ? 11 : title.length,
 		align: 'right',
-		cell: ({[name]: at}) => [at === undefined ? dim(missing) : (absolute ? shortTime : age)(at, clock)],
+		cell: ({session: {[name]: at}}) => [at === undefined ? dim(missing) : (absolute ? shortTime : age)(at, clock)],
 	});
-	const nextReset = (session: Session): Line => {
-		const verdict = freshness(session);
-		if (!verdict || (verdict.lacksZone && verdict.fresh !== false)) return [dim('unknown')];
-		if (verdict.nextResetAt !== undefined) return [relative(verdict.nextResetAt, clock)];
-		return [verdict.fresh ? dim('never') : warn('next msg')];
+	const nextReset = ({freshness}: JudgedSession): Line => {
+		if (!freshness || (freshness.lacksZone && freshness.fresh !== false)) return [dim('unknown')];
+		if (freshness.nextResetAt !== undefined) return [relative(freshness.nextResetAt, clock)];
+		return [freshness.fresh ? dim('never') : warn('next msg')];
 	};
 	return [
-		{title: 'KEY', cell: keyCell},
-		{title: 'KIND', width: 9, from: absolute ? 98 : 86, cell: session => [dim(roleOf(session))]},
-		{title: 'STATE', width: 8, cell: session => [stateOf(session, freshness(session)?.fresh === false)]},
+		{title: 'KEY', cell: ({session}, width) => keyCell(session, width)},
+		{title: 'KIND', width: 9, from: absolute ? 98 : 86, cell: ({session}) => [dim(roleOf(session))]},
+		{title: 'STATE', width: 8, cell: ({session, freshness}) => [stateOf(session, freshness?.fresh === false)]},
 		time('STARTED', 'sessionStartedAt'),
 		time('INTERACT', 'lastInteractionAt'),
 		time('UPDATED', 'updatedAt'),
 		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 124 : 112, cell: nextReset},
-		{title: 'POLICY', width: 30, from: 150, cell: session => [dim(policyName(freshness(session)))]},
+		{
+			title: 'POLICY',
+			width: 30,
+			from: 150,
+			cell: ({freshness}) => [dim(freshness ? policyInWords(freshness.policy) : '')],
+		},
 	];
 }
-
-const policyName = (verdict: SessionDetail['freshness']) => (verdict ? policyInWords(verdict.policy) : '');
 
 export const senderName = ({channel, id, name}: SenderReport): string =>
 	`${channel ?? 'client'} ${id}${name && !name.startsWith(id) ? ` (${name})` : ''}`;
 
-export function senderBlocks(label: string, session: Session, senders: readonly SenderReport[], clock: Clock): Block[] {
-	if (senders.length === 0) return [field(label, dim('none recorded'))];
-	const people = peopleInContext(senders);
+export function senderBlocks(label: string, session: Session, {listed, total, people}: Senders, clock: Clock): Block[] {
+	if (total === 0) return [field(label, dim('none recorded'))];
 	const isShared = people > 1 && !isRoom(session);
-	const rest = senders.length - mostSenders;
-	const lines = senders.slice(0, mostSenders).map((sender): Line => {
+	const rest = total - mostSenders;
+	const lines = listed.slice(0, mostSenders).map((sender): Line => {
 		const when = sender.inContext ? sender.lastAt && age(sender.lastAt, clock) : 'before the reset';
 		return [senderName(sender), dim(when ? ` ${when}` : '')];
 	});
@@ -97,7 +98,7 @@ function timeBlocks(session: Session, clock: Clock, width: number): Block[] {
 	});
 }
 
-function sendInWords({action, because, source}: SendVerdict, config: Config): Span[] {
+function sendInWords({action, because}: SendVerdict, source: string | undefined): Span[] {
 	const why = {
 		entry: 'set on the row',
 		'no-policy': 'no policy is set',
@@ -105,23 +106,27 @@ function sendInWords({action, because, source}: SendVerdict, config: Config): Sp
 		rule: '',
 		default: 'no rule matches',
 	};
-	return [
-		action === 'deny' ? bad('denied') : 'allowed',
-		dim(`: ${[why[because], source && cite(config, source)].filter(Boolean).join(', ')}`),
-	];
+	return [action === 'deny' ? bad('denied') : 'allowed', dim(`: ${[why[because], source].filter(Boolean).join(', ')}`)];
 }
 
-function watchSummary(watches: readonly Watch[], side: 'watcher' | 'target'): Span[] {
-	const owed = watches.filter(watch => watch.state !== 'caught-up').length;
-	const names =
-		watches.length > 2 ? count(watches.length, 'session') : watches.map(watch => watch.cursor[side]).join(', ');
-	return [names, owed > 0 ? warn(` ${owed} pending`) : ''];
+function watchesInWords({listed, total, pending}: WatchSummary, side: 'watcher' | 'target'): Span[] {
+	const names = total > 2 ? count(total, 'session') : listed.map(watch => watch.cursor[side]).join(', ');
+	return [names, pending > 0 ? warn(` ${pending} pending`) : ''];
 }
 
-type Surroundings = {readonly config: Config; readonly clock: Clock; readonly width: number; readonly cleanup?: Line};
+type Surroundings = {readonly clock: Clock; readonly width: number};
 
-export function detailBlocks(detail: SessionDetail, {config, clock, width, cleanup}: Surroundings): Block[] {
-	const {session, freshness, senders, watchedBy, watching, send, stateVersion} = detail;
+/** A key of many lines would push everything else out of sight. */
+const isLong = ({key}: Session, width: number) => key.length > 3 * width;
+
+/** The start of the detail, which needs only the row. */
+export const headBlocks = (session: Session, {clock, width}: Surroundings): Block[] => [
+	...(isLong(session, width) ? [] : [[strong(session.key)]]),
+	...timeBlocks(session, clock, width),
+];
+
+export function detailBlocks(detail: SessionDetail, cleanup: Line | undefined, {clock, width}: Surroundings): Block[] {
+	const {session, freshness, policySource = '', senders, watchedBy, watching, send, sendSource, stateVersion} = detail;
 	const {delivery, totalTokens, contextTokens} = session;
 	const optional = (label: string, value: string | Span[] | false | undefined) =>
 		value ? [field(label, ...[value].flat())] : [];
@@ -137,14 +142,10 @@ export function detailBlocks(detail: SessionDetail, {config, clock, width, clean
 		totalTokens !== undefined && contextTokens
 			? [...gauge(totalTokens / contextTokens, 10), ` ${thousands(totalTokens)}/${thousands(contextTokens)}`]
 			: undefined;
-	const key = [strong(session.key)];
-	// A key of many lines would push everything else out of sight.
-	const isKeyLong = session.key.length > 3 * width;
 	return [
-		...(isKeyLong ? [] : [key]),
-		...timeBlocks(session, clock, width),
+		...headBlocks(session, {clock, width}),
 		...(freshness
-			? resetBlocks(freshness.policy, freshness, config, clock)
+			? resetBlocks(freshness.policy, freshness, policySource, clock)
 			: [field('Reset', warn('unknown: the config cannot be loaded'))]),
 		...senderBlocks('Senders', session, senders, clock),
 		...optional('Context', usage),
@@ -155,14 +156,14 @@ export function detailBlocks(detail: SessionDetail, {config, clock, width, clean
 			'Delivers',
 			delivery && `${delivery.channel}, account ${delivery.accountId ?? 'default'}, to ${delivery.to ?? missing}`,
 		),
-		...optional('Sending', send && sendInWords(send, config)),
+		...optional('Sending', send && sendInWords(send, sendSource)),
 		...optional('Parent', parentOf(session)),
-		...optional('Watchers', watchedBy.length > 0 && watchSummary(watchedBy, 'watcher')),
-		...optional('Watching', watching.length > 0 && watchSummary(watching, 'target')),
+		...optional('Watchers', watchedBy.total > 0 && watchesInWords(watchedBy, 'watcher')),
+		...optional('Watching', watching.total > 0 && watchesInWords(watching, 'target')),
 		...optional('Version', stateVersion !== undefined && `${stateVersion} in the signal log`),
 		field('Agent', session.agentId, dim(session.model ? ` on ${session.model}` : '')),
 		field('Id', session.sessionId ?? missing),
 		...optional('Damaged', session.malformed && [bad(`wrong type, read as missing: ${session.malformed.join(', ')}`)]),
-		...(isKeyLong ? [blank, key] : []),
+		...(isLong(session, width) ? [blank, [strong(session.key)]] : []),
 	];
 }

@@ -1,6 +1,6 @@
 import type {TimelineEntry} from '../analysis/timeline.js';
 import type {Clock} from '../model/reset.js';
-import type {Snapshot} from '../store/snapshot.js';
+import type {Problem} from '../store/problems.js';
 import {thousands} from '../terminal/gauge.js';
 import {accent, bad, dim, strong, warn, type Line} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
@@ -55,7 +55,7 @@ export function timelineColumns(clock: Clock, showsText: boolean): Array<Column<
 	];
 }
 
-export const whyNoEntries = ({problems}: Snapshot, agentId: string | undefined): string =>
+export const whyNoEntries = (problems: readonly Problem[], agentId: string): string =>
 	problems.some(problem => problem.code === 'store-unreadable' && (problem.agentId ?? agentId) === agentId)
 		? 'This session’s history cannot be read.'
 		: 'This session has no transcript and no signals.';

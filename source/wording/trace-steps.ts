@@ -16,6 +16,17 @@ export type TraceStep = {
 	readonly source?: string;
 };
 
+/** A trace as plain data. */
+export type TraceReport = Pick<Trace, 'destinations' | 'watcher'> & {
+	/** It is of a channel's message, and not of a cron job or a hook. */
+	readonly isMessage: boolean;
+	readonly accountId?: string;
+	readonly matchedBy?: string;
+	readonly override?: Override['kind'];
+	readonly missing?: InboundRoute['missing'];
+	readonly steps: readonly TraceStep[];
+};
+
 const owners: Record<DefaultOwner['because'], string> = {
 	'no-roster': 'the config lists no agents',
 	'only-agent': 'it is the only agent',
@@ -147,7 +158,7 @@ function routeSteps(trace: Trace, route: InboundRoute): TraceStep[] {
 }
 
 /** The router's own reasons, in words. */
-export function traceSteps(trace: Trace): TraceStep[] {
+function traceSteps(trace: Trace): TraceStep[] {
 	const {route, automation, destinations, owner, config} = trace;
 	if (route) return routeSteps(trace, route);
 	const why = automation?.agentGiven
@@ -164,4 +175,18 @@ export function traceSteps(trace: Trace): TraceStep[] {
 					: `bindings and scopes play no part; a call that asks for no key is stored as ${hookNote}`,
 		},
 	];
+}
+
+export function traceReport(trace: Trace): TraceReport {
+	const {destinations, watcher, route, automation} = trace;
+	return {
+		destinations,
+		watcher,
+		isMessage: route !== undefined,
+		accountId: route?.message.accountId,
+		matchedBy: route?.matchedBy ?? automation?.kind,
+		override: route?.override?.kind,
+		missing: route?.missing,
+		steps: traceSteps(trace),
+	};
 }

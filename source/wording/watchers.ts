@@ -1,8 +1,6 @@
-import {isAbsent} from '../analysis/lookup.js';
-import {isBehindPruning, mostOwedEvents, originOf, owedEvents, type Watch} from '../analysis/watchers.js';
+import type {Watch, WatchDetail} from '../analysis/watchers.js';
 import type {Clock} from '../model/reset.js';
-import {afterAcknowledgement, afterRestart} from '../model/signals/cursor.js';
-import type {Snapshot} from '../store/snapshot.js';
+import {afterAcknowledgement, afterRestart, mostOwedEvents} from '../model/signals/cursor.js';
 import {field, type Block} from '../terminal/flow.js';
 import {bad, dim, good, strong, warn, type Span} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
@@ -40,7 +38,7 @@ const origins = {
 	explicit: 'explicit: it asked to watch',
 };
 
-function outlook(snapshot: Snapshot, {cursor, state, stranded}: Watch): Block[] {
+function outlook({watch: {cursor, state, stranded}, absent}: WatchDetail): Block[] {
 	if (stranded) {
 		return [
 			field(
@@ -52,16 +50,16 @@ function outlook(snapshot: Snapshot, {cursor, state, stranded}: Watch): Block[] 
 	if (state === 'caught-up') return [field('Next', 'Nothing, until a material event.')];
 	const acknowledged = afterAcknowledgement(cursor);
 	const onTurn = state === 'frozen' ? `opens one more notice, since ${acknowledged.lastSeen}` : 'catches up';
-	const onRestart = isAbsent(snapshot, cursor.watcher)
+	const onRestart = absent.watcher
 		? ['does nothing, since the watcher has no session']
 		: [`queues the notice again, since ${cursor.lastSeen}`, dim(` (${positionInWords(afterRestart(cursor))})`)];
 	return [field('Next turn', onTurn, dim(` (${positionInWords(acknowledged)})`)), field('Restart', ...onRestart)];
 }
 
-export function watchBlocks(snapshot: Snapshot, watch: Watch, clock: Clock): Block[] {
+export function watchBlocks(detail: WatchDetail, clock: Clock): Block[] {
+	const {watch, origin, owed, isBehindPruning, absent} = detail;
 	const {cursor, notice} = watch;
-	const owed = owedEvents(snapshot, cursor);
-	const noRow = (key: string) => dim(isAbsent(snapshot, key) ? ' (no session row)' : '');
+	const noRow = (isAbsent: boolean) => dim(isAbsent ? ' (no session row)' : '');
 	const owedLines = owed
 		.slice(0, shownEvents)
 		.map(event =>
@@ -75,19 +73,19 @@ export function watchBlocks(snapshot: Snapshot, watch: Watch, clock: Clock): Blo
 			),
 		);
 	return [
-		field('Watcher', strong(cursor.watcher), noRow(cursor.watcher)),
-		field('Target', strong(cursor.target), noRow(cursor.target)),
+		field('Watcher', strong(cursor.watcher), noRow(absent.watcher)),
+		field('Target', strong(cursor.target), noRow(absent.target)),
 		field(
 			'State',
 			watchState(watch),
 			`: ${positionInWords(cursor)}`,
 			dim(`, moved ${relative(cursor.updatedAt, clock)}`),
 		),
-		field('Began', origins[originOf(snapshot, cursor)]),
+		field('Began', origins[origin]),
 		...(notice ? [field('Notice', notice)] : []),
-		...outlook(snapshot, watch),
+		...outlook(detail),
 		field('Owed', owed.length === mostOwedEvents ? `${mostOwedEvents} events or more` : count(owed.length, 'event')),
-		...(isBehindPruning(snapshot, cursor) ? [field('', warn('and some that have been pruned'))] : []),
+		...(isBehindPruning ? [field('', warn('and some that have been pruned'))] : []),
 		...owedLines,
 	];
 }

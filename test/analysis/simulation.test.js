@@ -181,7 +181,7 @@ test('the sender who opened a context is in it, and one who wrote just before a 
 		.put({[main]: {sessionStartedAt: start}})
 		.message(main, 'telegram', 'direct:later')
 		.read();
-	expect(sendersOf(snapshot, snapshot.sessions[0]).map(({id, inContext}) => [id, inContext])).toEqual([
+	expect(sendersOf(snapshot, snapshot.sessions[0]).listed.map(({id, inContext}) => [id, inContext])).toEqual([
 		['later', true],
 		['opener', true],
 		['before', false],

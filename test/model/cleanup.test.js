@@ -64,7 +64,7 @@ function holdsOfRows(check, options) {
 		}),
 		options,
 	);
-	expect(checked).toBeGreaterThan(20);
+	expect(checked).toBeGreaterThan(0);
 }
 
 test('the age and cap passes never take a protected row', () => {

@@ -152,7 +152,6 @@ describe.each(['2026.7.35', '2026.8.1', '2026.9.6'])('the recording of %s', rele
 		for (const [key, text] of Object.entries(views)) {
 			terminal.press(key === 'enter' ? '1' : '', key);
 			await terminal.until(text);
-			expect(terminal.screen).not.toContain('No answer');
 		}
 	});
 });

@@ -24,7 +24,7 @@ export const readerOptions = (stateDir, options) => ({
 
 /** A reader that has read everything, open until the test ends. */
 export function openReader(stateDir, options, patience = 10) {
-	const reader = finish(readState(readerOptions(stateDir, options), patience));
+	const reader = readState(readerOptions(stateDir, options), patience);
 	onTestFinished(() => reader.close());
 	return reader;
 }

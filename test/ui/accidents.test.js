@@ -48,7 +48,7 @@ test.each(Object.entries(views))('no prose typed into the %s view runs an action
 			const screen = await Screen.open(['--state-dir', dir]);
 			for (const character of keys + text) {
 				await screen.type(character);
-				previews += Number(screen.text.includes('Type yes and Enter'));
+				previews += Number(screen.state.dialog?.kind === 'confirm');
 			}
 			screen.close();
 			expect([screen.error, screen.ran, /Starting|Checking the release/.test(screen.text)]).toEqual([
@@ -83,7 +83,7 @@ test.each([
 	['r, I said ', 'yes\r'],
 ])('%j typed before the preview appears, and %j after it, run nothing', async (ahead, after) => {
 	const screen = await Screen.open(['--state-dir', install().dir]);
-	screen.controller.press([...ahead].map(key => ({'\r': 'enter', ' ': 'space'})[key] ?? key));
+	await screen.controller.press([...ahead].map(key => ({'\r': 'enter', ' ': 'space'})[key] ?? key));
 	await screen.until(after ? /Type yes/ : /Cancelled/);
 	await screen.type(after);
 	screen.close();

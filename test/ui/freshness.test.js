@@ -3,11 +3,7 @@ import path from 'node:path';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import fc from 'fast-check';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {detailOf} from '../../source/analysis/detail.js';
-import {timelineBackwards} from '../../source/analysis/timeline.js';
-import {watchesOf} from '../../source/analysis/watchers.js';
-import {Derived} from '../../source/ui/derived.js';
-import {initialState} from '../../source/ui/state.js';
+import {Answerer} from '../../source/sources/answerer.js';
 import {day, minute} from '../../source/util/units.js';
 import {writeFiles} from '../support/folders.js';
 import {open} from '../support/program.js';
@@ -21,49 +17,62 @@ const peer = index => `agent:main:irc:direct:p${index}`;
 const line = (content, timestamp) =>
 	`${JSON.stringify({type: 'message', timestamp, message: {role: 'user', content, __openclaw: {senderId: content}}})}\n`;
 
-/** Everything that the views draw from, through the same caches. */
-async function screenData(derived, snapshot, keys) {
-	const scene = {state: initialState, snapshot, clock: {now, zone: 'UTC'}, derived, setup: {}};
-	const results = () => [
-		derived.checkup(scene),
-		derived.scopes(scene),
-		derived.plan(scene, [snapshot.config], snapshot.config, now, {}),
+/** The questions behind the views, kept answered through the same caches. It gives their answers for a snapshot. */
+function watchViews(keys) {
+	const window = {index: 0, reach: 200};
+	const questions = [
+		['overview', {}],
+		['sessions', {filter: '', window}],
+		['findings', {}],
+		['scopes', {edits: []}],
+		['cleanupRows', {options: {}, filter: '', window}],
+		['watches', {window}],
+		...keys.flatMap(key => [
+			['sessionDetail', {agentId: 'main', key}],
+			['timeline', {agentId: 'main', key, showsText: true, search: '', window: {...window, index: 999}}],
+		]),
 	];
-	// Each round lets the analyses' rests run out, and lets any that started finish.
-	for (let round = 0; round < 3; round++) {
-		vi.advanceTimersByTime(minute);
-		results();
-		for (let turn = 0; turn < 5; turn++) await nextTurn();
-	}
-	const [checkup, scopes, plan] = results().map(result => result.value);
-	const {sessions} = derived.sessions(scene);
-	return {
-		sessions,
-		problems: snapshot.problems,
-		findings: checkup.findings,
-		moves: scopes['per-peer'].consequences,
-		plan: plan.stores.map(({agentId, totals, disk}) => ({agentId, totals, disk})),
-		watches: watchesOf(snapshot),
-		details: sessions.filter(row => keys.includes(row.key)).map(row => detailOf(snapshot, row, now)),
-		timelines: keys.map(key => [...timelineBackwards(snapshot, 'main', key)]),
+	const [answers, sent] = [[], []];
+	let snapshot;
+	const answerer = new Answerer({
+		about: () => ({snapshot, clock: {now, zone: 'UTC'}, mode: {}}),
+		onReplies(replies) {
+			for (const {slot, status, value, message} of replies) {
+				if (status === 'answered') sent[slot] = value;
+				answers[slot] = status === 'failed' ? message : status === 'working' ? undefined : sent[slot];
+			}
+		},
+		onError: error => expect.unreachable(error),
+		signal: new AbortController().signal,
+	});
+	for (const [slot, [name, params]] of questions.entries()) answerer.watch({slot, serial: 1, name, params});
+	return async latest => {
+		snapshot = latest;
+		// Each round lets the analyses' rests run out, and lets any that started finish.
+		for (let round = 0; round < 3; round++) {
+			vi.advanceTimersByTime(minute);
+			answerer.refresh();
+			for (let turn = 0; turn < 5; turn++) await nextTurn();
+		}
+		expect(answers.filter(Boolean)).toHaveLength(questions.length);
+		return answers;
 	};
 }
 
 async function followsEveryWrite(build, writes, keys) {
 	vi.useFakeTimers({toFake: ['performance', 'setTimeout', 'clearTimeout']});
 	onTestFinished(() => vi.useRealTimers());
-	const host = {redraw() {}, fail: error => expect.unreachable(error), signal: new AbortController().signal};
 	const step = fc.tuple(fc.constantFrom(...Object.keys(writes)), fc.constantFrom(0, 1, 119));
 	await fc.assert(
 		fc.asyncProperty(fc.array(step, {minLength: 1, maxLength: 4}), async steps => {
 			const install = build();
-			const [reader, derived] = [openReader(install.dir, {}, 0), new Derived(host)];
-			const caughtUp = () => (reader.requestReread(), screenData(derived, reread(reader), keys));
+			const [reader, answersFor] = [openReader(install.dir, {}, 0), watchViews(keys)];
+			const caughtUp = () => (reader.requestReread(), answersFor(reread(reader)));
 			await caughtUp();
 			for (const [serial, [kind, row]] of steps.entries()) {
 				writes[kind](install, row, serial + 1);
 				const fresh = openReader(install.dir, {}, 0).snapshot();
-				expect(await caughtUp()).toEqual(await screenData(new Derived(host), fresh, keys));
+				expect(await caughtUp()).toEqual(await watchViews(keys)(fresh));
 			}
 		}),
 		{numRuns: Object.keys(writes).length + 12, examples: Object.keys(writes).map(kind => [[[kind, 119]]])},

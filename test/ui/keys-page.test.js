@@ -1,12 +1,14 @@
 import {expect, test} from 'vitest';
-import {bindingGroups, keyLabel} from '../../source/ui/bindings/index.js';
+import {helpLines, keyGroups} from '../../source/ui/keys/table.js';
 
-const section = ({title, bindings}) => [
-	`## ${title}`,
+const section = group => [
+	`## ${group.title}`,
 	'',
 	'| Keys | What they do |',
 	'| --- | --- |',
-	...bindings.map(({keys, description}) => `| ${keys.map(key => `\`${keyLabel(key)}\``).join(' ')} | ${description} |`),
+	...helpLines(group).map(
+		({labels, description}) => `| ${labels.map(label => `\`${label}\``).join(' ')} | ${description} |`,
+	),
 	'',
 ];
 
@@ -18,9 +20,8 @@ test('the manual’s page of keys is what the binding table says', async () => {
 		'',
 	];
 	await expect(
-		[
-			...intro,
-			...[...bindingGroups.slice(-3), ...bindingGroups.slice(3, -3), ...bindingGroups.slice(0, 3)].flatMap(section),
-		].join('\n'),
+		[...intro, ...[...keyGroups.slice(-3), ...keyGroups.slice(3, -3), ...keyGroups.slice(0, 3)].flatMap(section)].join(
+			'\n',
+		),
 	).toMatchFileSnapshot('../../docs/keys.md');
 });

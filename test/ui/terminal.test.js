@@ -69,7 +69,7 @@ test('with no OpenClaw it falls back to the demo and says so, unless a location 
 
 test('it paints under CI, uses no colour under NO_COLOR, and is silent while nothing changes', async () => {
 	const terminal = await open(['--state-dir', install().dir], {env: {CI: 'true', NO_COLOR: '1'}});
-	await terminal.until('no findings');
+	await terminal.until(/no findings[^]*Cleanup +keep/);
 	expect(terminal.output).not.toMatch(/\[(\d+;)?3\dm/);
 	const {length} = terminal.output;
 	await sleep(1200);

@@ -93,5 +93,3 @@ export function* diagnose(snapshot: Snapshot, now: number): Task<Checkup> {
 	findings.sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 	return {findings, skipped, cleanup: predictions?.cleanup};
 }
-
-export const needsAttention = ({severity}: Finding): boolean => severity !== 'info';

@@ -1,14 +1,14 @@
 import type {Router} from '../../model/routing/route.js';
 import {roleOf} from '../../model/session.js';
 import {peerKinds} from '../../model/settings.js';
-import {fileConfigOf, type Snapshot} from '../../store/snapshot.js';
+import type {Snapshot} from '../../store/snapshot.js';
 import type {Task} from '../../util/task.js';
 import {groupBy, unique} from '../../util/values.js';
 import {findConversations, type Conversation} from '../conversations.js';
 import type {Finding} from '../findings/finding.js';
 import {diagnose} from '../findings/index.js';
 import {landingOf} from '../landing.js';
-import {routerAt} from '../lookup.js';
+import {fileConfigOf, routerAt} from '../lookup.js';
 import {watchesOf} from '../watchers.js';
 import {Pseudonyms} from './pseudonyms.js';
 import {publicSettings} from './settings.js';

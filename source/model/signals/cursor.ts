@@ -57,3 +57,6 @@ export function exclusionOf(event: Pick<SignalEvent, 'kind' | 'actorId'>, watche
 
 /** Human messages and goal changes also reach the session's parent, even one with no cursor. */
 export const reachesParent = (kind: string): boolean => kind === 'human_direct_message' || kind === 'goal_changed';
+
+/** How many of the events that a watcher is owed are looked up. */
+export const mostOwedEvents = 200;

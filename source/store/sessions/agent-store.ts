@@ -3,7 +3,7 @@ import type {Session} from '../../model/session.js';
 import {messageOf} from '../../util/failure.js';
 import type {Task} from '../../util/task.js';
 import {count} from '../../util/values.js';
-import {fingerprintOf, refuseBrokenLink, statOf} from '../files/file-system.js';
+import {fingerprintOf, realPath, refuseBrokenLink, statOf} from '../files/file-system.js';
 import type {StorePlace} from '../install/discover.js';
 import {storeProblem, type Problem} from '../problems.js';
 import type {AuditTrail} from '../shared/audit.js';
@@ -18,6 +18,8 @@ import {SqliteStore} from './sqlite-store.js';
 export type Store = {
 	readonly agentId: string;
 	readonly place: StorePlace;
+	/** Where its database is or would be, with links resolved. */
+	readonly realSqlitePath: string;
 	/** Unset while the agent has no store, or one that cannot be opened. */
 	readonly queries: StoreQueries | undefined;
 	readonly problems: readonly Problem[];
@@ -55,6 +57,10 @@ export class AgentStore implements Store {
 	) {
 		this.agentId = place.agentId;
 		this.table = new SessionTable(place.agentId);
+	}
+
+	get realSqlitePath(): string {
+		return realPath(this.place.sqlitePath);
 	}
 
 	get queries(): StoreQueries | undefined {

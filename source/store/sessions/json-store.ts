@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import path, {dirname} from 'node:path';
 import type {ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
-import type {Session} from '../../model/session.js';
+import {newestFirst, type Session} from '../../model/session.js';
 import {isMessage, transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
 import {mebibyte, shortSize} from '../../util/units.js';
@@ -14,7 +14,6 @@ import {unreadable} from '../problems.js';
 import type {AuditTrail} from '../shared/audit.js';
 import type {Backend, Transcripts} from './backend.js';
 import {archivedAtOf, bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
-import {newestFirst} from './session-list.js';
 import type {SessionTable} from './session-table.js';
 
 const largestStore = 256 * mebibyte;

@@ -1,8 +1,5 @@
 import type {RowChange} from '../../model/observe.js';
-import type {Session} from '../../model/session.js';
-
-export const newestFirst = (a: Session, b: Session): number =>
-	(b.updatedAt ?? 0) - (a.updatedAt ?? 0) || (a.id < b.id ? -1 : 1);
+import {newestFirst, type Session} from '../../model/session.js';
 
 /** Merges changed rows into a sorted list, without sorting the rows that stayed. */
 export function withChanges(sorted: readonly Session[], changes: readonly RowChange[]): readonly Session[] {

@@ -1,0 +1,36 @@
+import type {Rules} from '../../model/releases.js';
+import type {Session} from '../../model/session.js';
+import type {Json} from '../../util/values.js';
+
+/** A gateway method, with its parameters other than the session's key. */
+export type Rpc = {readonly method: string; readonly params: Json};
+
+/** All that is particular to one action on a session. Its command, key, preview and check are made from this. */
+export type SessionAction = {
+	/** Its line in `--help`. */
+	readonly summary: string;
+	readonly key: {
+		readonly name: string;
+		readonly description: string;
+		readonly hint?: string;
+		/** Which of the actions that share a key it means. */
+		readonly when?: (session: Pick<Session, 'pinnedAt'> | undefined) => boolean;
+	};
+	/** A release rejects any parameter that it does not know, so the guards are chosen by release. */
+	readonly rpc: (session: Session, rules: Rules) => Rpc;
+	/** Why the gateway would refuse. */
+	readonly obstacle: (session: Session, rules: Rules) => string | undefined;
+	readonly consequences: (session: Session, rules: Rules, watches: number) => ReadonlyArray<string | false>;
+	/** A message that arrives after the preview would be lost unseen, so it calls for a new preview. */
+	readonly losesNewMessages?: boolean;
+	/** Whether two readings of the row show that it happened. */
+	readonly happened: (before: Session, after: Session) => boolean;
+};
+
+export const archived = ({archivedAt}: Session): string | undefined =>
+	archivedAt === undefined ? undefined : 'the session is archived.';
+
+export function patch(change: Json, {sessionId, lifecycleRevision}: Session, rules: Rules): Rpc {
+	const guards = rules.patchTakesGuards && {expectedSessionId: sessionId, expectedLifecycleRevision: lifecycleRevision};
+	return {method: 'sessions.patch', params: {...change, ...guards}};
+}

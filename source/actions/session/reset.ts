@@ -1,0 +1,27 @@
+import {wasReset} from '../../model/session.js';
+import {count} from '../../util/values.js';
+import {archived, type SessionAction} from './action.js';
+
+export const reset: SessionAction = {
+	summary: 'Start a session afresh',
+	key: {name: 'r', description: 'Reset it', hint: 'reset'},
+	rpc: ({sessionId}, rules) => ({
+		method: 'sessions.reset',
+		params: {reason: 'reset', ...(rules.resetTakesSessionId && {expectedSessionId: sessionId})},
+	}),
+	obstacle: (session, rules) =>
+		archived(session) ??
+		(rules.resetMarkers && session.modelSelectionLocked
+			? 'the gateway does not reset a model-locked session.'
+			: undefined),
+	consequences: ({goalStatus, status}, _rules, watches) => [
+		'The agent loses this context. The transcript is kept.',
+		goalStatus ? `Its goal (${goalStatus}) is dropped.` : 'A goal would be dropped; it has none.',
+		watches > 0
+			? `Its ${count(watches, 'watch', 'watches')} on other sessions ${watches > 1 ? 'are' : 'is'} dropped, with any notices owed.`
+			: 'Its own watches would be dropped; it has none.',
+		status === 'running' && 'Its run is interrupted.',
+	],
+	losesNewMessages: true,
+	happened: (before, after) => wasReset(before, after) || before.lifecycleRevision !== after.lifecycleRevision,
+};

@@ -1,0 +1,10 @@
+import {patch, type SessionAction} from './action.js';
+
+export const unpin: SessionAction = {
+	summary: 'Let cleanup take a pinned session again',
+	key: {name: 'p', description: 'Pin or unpin it', when: session => session?.pinnedAt !== undefined},
+	rpc: (session, rules) => patch({pinned: false}, session, rules),
+	obstacle: ({pinnedAt}) => (pinnedAt === undefined ? 'the session is not pinned.' : undefined),
+	consequences: () => ['Cleanup may take it once nothing else protects it. Its age counts from now.'],
+	happened: (before, after) => before.pinnedAt !== undefined && after.pinnedAt === undefined,
+};

@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+import {closeSync} from 'node:fs';
+import {constants} from 'node:os';
+import {isatty} from 'node:tty';
+import {reportFailure} from './cli/failures.js';
+import {parseArguments, requireFlagsOf, version} from './cli/flags.js';
+import {codeOf} from './util/failure.js';
+
+const argv = process.argv.slice(2);
+
+/** Leaving through `exit` is what restores the terminal and removes the demo's folder. */
+function exitOnSignals(): void {
+	for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
+		process.on(signal, () => process.exit(128 + constants.signals[signal]));
+	}
+}
+
+/** As Node exits it resets each terminal that it started with, and aborts if one has hung up. It skips a closed one. */
+function closeLostTerminalsOnExit(): void {
+	const terminals = [0, 1, 2].filter(descriptor => isatty(descriptor));
+	process.on('exit', () => {
+		for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+	});
+}
+
+async function main(): Promise<number> {
+	const {
+		input: [name, ...input],
+		flags,
+	} = parseArguments(argv);
+	if (flags.help || flags.version || name === 'help') {
+		process.stdout.write(flags.version ? `${version}\n` : (await import('./cli/help.js')).help);
+		return 0;
+	}
+	const hasTerminal = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+	const opensUi = name === undefined && !flags.json && hasTerminal();
+	if (opensUi || flags.demo) exitOnSignals();
+	if (!opensUi) return (await import('./cli/dispatch.js')).runCommand(name ?? 'sessions', input, flags);
+
+	requireFlagsOf('the UI', flags, ['withConfig']);
+	// The worker starts reading while this thread loads Ink.
+	const {openInWorker} = await import('./sources/worker-source.js');
+	const source = openInWorker(new URL('worker.js', import.meta.url), flags);
+	try {
+		await (await import('./ui/run.js')).runUi(source);
+	} finally {
+		source.close();
+	}
+	return 0;
+}
+
+// A reader that has seen enough closes the pipe, and that is no failure.
+process.stdout.on('error', error =>
+	process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : reportFailure(error, false)),
+);
+process.stderr.on('error', () => undefined);
+closeLostTerminalsOnExit();
+
+process.exitCode = await main().catch((error: unknown) => reportFailure(error, argv.includes('--json')));

@@ -1,0 +1,40 @@
+import {fileConfigOf} from '../analysis/lookup.js';
+import {describeIssue, loadedSessionBlock, unreadableConfig} from '../config/config.js';
+import {correctionOf} from '../config/correct.js';
+import {dotted, fragmentOf} from '../config/edits.js';
+import {lastGoodPath} from '../config/last-good.js';
+import {startupInWords, uncheckedIn, uncheckedInWords} from '../config/startup.js';
+import {reportedPath} from '../config/validate.js';
+import type {Context} from './context.js';
+
+/** The verdict on the config file. It holds no part of the config but `session`. */
+export function configVerdict({snapshot}: Context) {
+	const {location, release, rejectedConfig} = snapshot;
+	const config = fileConfigOf(snapshot);
+	if (config.source.isUnreadable) throw unreadableConfig(config.source);
+	const {issues, startup} = config;
+	const {edits} = correctionOf(config);
+	return {
+		path: location.configPath,
+		exists: config.source.texts.size > 0,
+		hasWhatIfs: config.edits.length > 0,
+		releaseNote: release.note,
+		session: issues.length === 0 ? loadedSessionBlock(config) : null,
+		issues: issues.map(issue => ({
+			path: reportedPath(issue),
+			message: describeIssue(config, issue),
+			retired: issue.retired !== undefined,
+			variable: issue.variable ?? null,
+		})),
+		warnings: config.unsetVariables
+			.filter(({path}) => path[0] === 'session' || path[0] === 'bindings')
+			.filter(({path}) => !issues.some(issue => issue.variable && dotted(issue.path) === dotted(path)))
+			.map(({name, path}) => ({path: dotted(path), message: `\${${name}} is not set, so it stays as written`})),
+		startup,
+		startupInWords: startupInWords(config),
+		lastGood: rejectedConfig ? lastGoodPath(location) : null,
+		unchecked: uncheckedIn(config),
+		uncheckedInWords: uncheckedInWords(config),
+		corrected: edits.length > 0 ? fragmentOf(edits) : null,
+	};
+}

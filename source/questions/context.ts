@@ -1,0 +1,81 @@
+import type {ConfigSource} from '../config/config.js';
+import type {Clock} from '../model/reset.js';
+import type {Snapshot} from '../store/snapshot.js';
+import type {Memos} from '../util/memo.js';
+import type {Task} from '../util/task.js';
+import {minute} from '../util/units.js';
+
+/** How the program was started. */
+export type Mode = {
+	readonly readOnly: boolean;
+	/** The flags that make the answers differ from what is really there. */
+	readonly whatIfs: readonly string[];
+	readonly isDemo: boolean;
+	/** The demo is showing because no OpenClaw was found. */
+	readonly isFallback: boolean;
+};
+
+export type SlowWork<T> = {
+	/** Questions that give the same name share the work. */
+	readonly name: string;
+	/** What was asked. A change starts the work again at once. */
+	readonly asked?: readonly unknown[];
+	/** What it is worked out from. After a change the old result stands until the new one is ready. */
+	readonly data: readonly unknown[];
+	readonly task: () => Task<T>;
+};
+
+/** What a question is answered from. */
+export type Context = {
+	readonly snapshot: Snapshot;
+	readonly clock: Clock;
+	readonly mode: Mode;
+	/** The file given with `--with-config`. */
+	readonly proposedSource?: ConfigSource;
+	/** The question is answered again whenever something changes. */
+	readonly isLive: boolean;
+	/** Kept from one answer to the next. */
+	readonly remember: Memos;
+	/** The result of work over every session. A live question throws `StillWorking` until there is one. */
+	readonly slowly: <T>(work: SlowWork<T>) => T;
+};
+
+export class StillWorking extends Error {}
+
+/** Thrown often and never shown, so it is made once. */
+export const stillWorking = new StillWorking();
+
+/** Analyses also rest on the time. The larger the store, the less often an idle program redoes them. */
+const staleAfter = (sessions: number) => (sessions < 1000 ? minute : 15 * minute);
+
+/** What an analysis of the whole snapshot depends on. The snapshot itself changes with every lease renewal. */
+export const everythingIn = ({snapshot, clock}: Context): unknown[] => [
+	snapshot.sessions,
+	snapshot.config,
+	snapshot.shared.cursors,
+	snapshot.shared.runtimeBindings,
+	snapshot.gateway,
+	snapshot.problems.length,
+	Math.floor(clock.now / staleAfter(snapshot.sessions.length)),
+	snapshot.shared.lastBootAt,
+	snapshot.rereads,
+	snapshot.stores,
+	snapshot.zone,
+	snapshot.zoneSource,
+];
+
+/** An analysis of every session, which waits until all have been read. */
+export function analyse<T>(context: Context, work: Omit<SlowWork<T>, 'data'>): T {
+	if (context.isLive && !context.snapshot.complete) throw stillWorking;
+	return context.slowly({...work, data: everythingIn(context)});
+}
+
+/** For a part that an answer can go without until it is ready. */
+export function ifReady<T>(read: () => T): T | undefined {
+	try {
+		return read();
+	} catch (error) {
+		if (error instanceof StillWorking) return undefined;
+		throw error;
+	}
+}

@@ -1,0 +1,10 @@
+export {cleanupLimits, cleanupPlan, cleanupRows} from './cleanup.js';
+export {configVerdict} from './config.js';
+export {changes, eventAt, events, eventsSince, loggedKey, nextEvent, step, storedEvents} from './events.js';
+export {coverage, findings, report} from './findings.js';
+export {damagedRows, overview} from './overview.js';
+export {lookUp, sessionDetail, sessions} from './sessions.js';
+export {conversations, scopeChoice, scopes, simulation, tryEdit} from './simulation.js';
+export {timeline, timelineEntries} from './timeline.js';
+export {latestInbound, trace} from './trace.js';
+export {watchDetail, watches} from './watches.js';

@@ -1,0 +1,55 @@
+import {dmScopeOf} from '../analysis/simulation.js';
+import type {Clock} from '../model/reset.js';
+import type {DmScope} from '../model/settings.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {count} from '../util/values.js';
+import {caveatsOf, configFaultOf, whyNoLog} from '../wording/caveats.js';
+import type {Context, Mode} from './context.js';
+
+/** What every screen and command says about the directory. */
+export type Overview = Mode &
+	Pick<Snapshot, 'agentId' | 'complete' | 'problems' | 'zoneSource'> & {
+		readonly stateDir: string;
+		readonly home: string;
+		readonly release: Pick<Snapshot['release'], 'version' | 'source'>;
+		readonly gateway: Snapshot['gateway']['state'];
+		readonly clock: Clock;
+		/** Unset while nothing can be predicted. */
+		readonly dmScope?: DmScope;
+		readonly hasSessions: boolean;
+		readonly hasReadableStore: boolean;
+		readonly caveats: readonly string[];
+		readonly invalidConfig?: {readonly fault: string; readonly basis: string; readonly willMigrate: boolean};
+		readonly whyNoLog?: string;
+	};
+
+export function overview({snapshot, clock, mode}: Context): Overview {
+	const {location, release, config, agentId, complete, problems, zoneSource} = snapshot;
+	const fault = configFaultOf(snapshot);
+	return {
+		...mode,
+		agentId,
+		complete,
+		problems,
+		zoneSource,
+		stateDir: location.stateDir,
+		home: location.home,
+		release: {version: release.version, source: release.source},
+		gateway: snapshot.gateway.state,
+		clock,
+		dmScope: config.settings && dmScopeOf(config),
+		hasSessions: snapshot.sessions.length > 0,
+		hasReadableStore: snapshot.stores.some(store => store.queries),
+		caveats: caveatsOf(snapshot),
+		invalidConfig: fault && {...fault, willMigrate: config.startup === 'migrates'},
+		whyNoLog: whyNoLog(snapshot),
+	};
+}
+
+export function damagedRows({snapshot}: Context): string | undefined {
+	const damaged = snapshot.sessions.filter(session => session.malformed);
+	return (
+		damaged[0] &&
+		`${count(damaged.length, 'row')} with fields of the wrong type, read as missing, such as ${damaged[0].malformed?.join(', ') ?? ''} in ${damaged[0].key}.`
+	);
+}

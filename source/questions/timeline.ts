@@ -1,0 +1,112 @@
+import {findSession, requireSession, storeOf} from '../analysis/lookup.js';
+import {resolveKey} from '../analysis/resolve-key.js';
+import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
+import {Failure} from '../util/failure.js';
+import {textIn} from '../wording/timeline.js';
+import {ifReady, type Context} from './context.js';
+import {indexIn, pageOf, pageStep, refOf, type Page, type SessionRef, type Window} from './page.js';
+import {searchRows, timeOfRow, TimelineWindow, type TimelineRow} from './timeline-window.js';
+
+export type Seek = 'nearest' | 'older' | 'newer';
+
+type Params = {
+	readonly agentId: string;
+	readonly key: string;
+	readonly showsText: boolean;
+	readonly search: string;
+	/** Moves from the window's row to a match, once the matches are known. */
+	readonly seek?: Seek;
+	readonly window: Window;
+};
+
+export type Search = 'searching' | 'unreadable' | {readonly matches: number; readonly place: number};
+
+export type TimelinePage = Page<{readonly entry: TimelineEntry; readonly hasText: boolean}> & {
+	readonly session?: SessionRef;
+	readonly search?: Search;
+};
+
+const idOf = (row: TimelineRow) => row.id;
+
+function windowOf({snapshot, remember}: Context, {agentId, key}: Params): TimelineWindow {
+	const sessionId = findSession(snapshot, key, agentId)?.sessionId;
+	const queries = storeOf(snapshot, agentId)?.queries;
+	// After any of these, rows far from the end may have changed too.
+	const inputs = [agentId, key, sessionId, queries, snapshot.rereads, snapshot.heldTranscripts];
+	const rows = remember('rows', inputs, () => new TimelineWindow());
+	remember('caught up', [rows, snapshot, rows.isBroken && {}], () =>
+		rows.catchUp(timelineBackwards(snapshot, agentId, key)),
+	);
+	return rows;
+}
+
+function matchesOf(context: Context, {agentId, key, search}: Params): readonly string[] | 'searching' | 'unreadable' {
+	const {snapshot} = context;
+	const version = snapshot.shared.log?.head(key, agentId)?.lastSequence;
+	const work = {
+		name: 'timeline search',
+		asked: [agentId, key, search],
+		data: [findSession(snapshot, key, agentId), version, snapshot.rereads, snapshot.heldTranscripts],
+		task: () => searchRows(timelineBackwards(snapshot, agentId, key), search),
+	};
+	try {
+		return ifReady(() => context.slowly(work)) ?? 'searching';
+	} catch (error) {
+		if (error instanceof Failure) return 'unreadable';
+		throw error;
+	}
+}
+
+/** The search wraps at either end. */
+function sought(rows: readonly TimelineRow[], index: number, matches: readonly string[], seek: Seek) {
+	const newer = new Set(rows.slice(seek === 'older' ? index : index + 1).map(idOf));
+	return seek === 'newer'
+		? (matches.findLast(match => newer.has(match)) ?? matches.at(-1))
+		: (matches.find(match => !newer.has(match)) ?? matches[0]);
+}
+
+/** Reads back until the window's row has its full reach above it, and gives that row's id. */
+function readBackTo(timeline: TimelineWindow, window: Window): string | undefined {
+	const time = window.id === undefined ? Infinity : timeOfRow(window.id);
+	if ((timeline.rows[0]?.entry.at ?? Infinity) >= time) timeline.extend(time);
+	const id = timeline.rows[indexIn(timeline.rows, idOf, window)]?.id;
+	while (timeline.hasEarlier && indexIn(timeline.rows, idOf, {...window, id}) < window.reach + pageStep)
+		timeline.extend();
+	return id;
+}
+
+export function timeline(context: Context, params: Params): TimelinePage {
+	const {agentId, key, showsText, search, seek, window} = params;
+	const loaded = windowOf(context, params);
+	const matches = search ? matchesOf(context, params) : undefined;
+	let id = readBackTo(loaded, window);
+	if (seek && typeof matches === 'object') {
+		const match = sought(loaded.rows, indexIn(loaded.rows, idOf, {...window, id}), matches, seek);
+		id = readBackTo(loaded, {...window, id: match ?? id});
+	}
+	const toRow = ({entry}: TimelineRow) => ({
+		entry: showsText ? entry : withTextUpTo(entry, 0),
+		hasText: Boolean(textIn(entry)),
+	});
+	const session = findSession(context.snapshot, key, agentId);
+	return {
+		...pageOf(loaded.rows, idOf, {...window, id}, toRow),
+		nearest: id === window.id ? undefined : id,
+		hasEarlier: loaded.hasEarlier,
+		session: session && refOf(session),
+		search: typeof matches === 'object' ? {matches: matches.length, place: matches.indexOf(id ?? '') + 1} : matches,
+	};
+}
+
+type EntriesParams = {readonly key: string; readonly showsText: boolean; readonly limit: number};
+
+/** The latest entries of a key that the operator typed, oldest first. */
+export function timelineEntries({snapshot}: Context, {key: typed, showsText, limit}: EntriesParams) {
+	const {key, agentId} = resolveKey(snapshot, typed);
+	const entries: TimelineEntry[] = [];
+	for (const entry of timelineBackwards(snapshot, agentId, key)) {
+		if (entries.push(withTextUpTo(entry, showsText ? Infinity : 0)) === limit) break;
+	}
+	if (entries.length === 0) requireSession(snapshot, key);
+	return {agentId, key, entries: entries.reverse()};
+}

@@ -1,0 +1,74 @@
+import {messageFrom} from '../analysis/conversations.js';
+import {findSession} from '../analysis/lookup.js';
+import {chatsIn} from '../analysis/senders.js';
+import {requireAccepted} from '../analysis/simulation.js';
+import {traceAutomation, traceMessage} from '../analysis/trace.js';
+import type {Edit} from '../config/edits.js';
+import {channelOf} from '../model/channels/index.js';
+import {restOf, splitThread} from '../model/keys.js';
+import type {Message} from '../model/routing/message.js';
+import type {Session} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {traceReport, type TraceReport} from '../wording/trace-steps.js';
+import {everythingIn, type Context} from './context.js';
+import type {SessionRef} from './page.js';
+import {proposalOf} from './simulation.js';
+
+/** What can be traced: a channel's message, or a cron job or hook. */
+export type Inbound =
+	{readonly message: Message} | {readonly automation: 'cron' | 'hook'; readonly id: string; readonly agentId?: string};
+
+type Params = {
+	readonly inbound: Inbound;
+	/** What-ifs. With any list, even an empty one, they and `--set` must be acceptable to the gateway. */
+	readonly edits?: readonly Edit[];
+	readonly mostSenders?: number;
+};
+
+export function trace(context: Context, params: Params): TraceReport & {readonly isWhatIf: boolean} {
+	const {inbound, edits, mostSenders} = params;
+	const {now} = context.clock;
+	return context.remember('trace', [params, now, ...everythingIn(context)], () => {
+		const {savedConfig} = context.snapshot;
+		const snapshot = edits ? {...context.snapshot, config: proposalOf(context, edits)} : context.snapshot;
+		const isWhatIf = snapshot.config !== savedConfig;
+		if (edits && isWhatIf) requireAccepted(savedConfig, snapshot.config);
+		const traced =
+			'message' in inbound
+				? traceMessage(snapshot, inbound.message, now)
+				: traceAutomation(snapshot, inbound.automation, inbound.id, now, inbound.agentId);
+		const destinations = traced.destinations.map(({senders, ...rest}) => ({
+			...rest,
+			senders: {...senders, listed: senders.listed.slice(0, mostSenders)},
+		}));
+		return {...traceReport(traced), destinations, isWhatIf};
+	});
+}
+
+function inboundOf(snapshot: Snapshot, session: Session | undefined): Inbound | undefined {
+	if (!session) return undefined;
+	const [, kind, id = ''] = /^(cron|hook):(.+?)(:run:.*)?$/s.exec(restOf(session.key)) ?? [];
+	if (kind === 'cron' || kind === 'hook') return {automation: kind, id, agentId: session.agentId};
+	const [latest] = chatsIn(snapshot, session).toSorted((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
+	if (!latest) return undefined;
+	const suffix = splitThread(session.key).threadId;
+	const {threadIn = String} = channelOf(latest.channel);
+	return {message: {...messageFrom(latest), threadId: suffix && threadIn(suffix, latest.peer)}};
+}
+
+/** Something like what last reached the session. `orAny` falls back on the latest chat of any session. */
+export function latestInbound(
+	{snapshot}: Context,
+	{session, orAny}: {readonly session?: Pick<SessionRef, 'agentId' | 'key'>; readonly orAny?: boolean},
+): Inbound | undefined {
+	const own = session && inboundOf(snapshot, findSession(snapshot, session.key, session.agentId));
+	return (
+		own ??
+		(orAny
+			? inboundOf(
+					snapshot,
+					snapshot.sessions.find(({delivery}) => delivery),
+				)
+			: undefined)
+	);
+}

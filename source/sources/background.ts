@@ -1,0 +1,63 @@
+import {stillWorking, type SlowWork} from '../questions/context.js';
+import {Failure} from '../util/failure.js';
+import {sameInputs} from '../util/memo.js';
+import {runSliced} from '../util/slices.js';
+
+export type Host = {
+	/** Has the questions answered again. */
+	readonly onChange: () => void;
+	readonly onError: (error: unknown) => void;
+	readonly signal: AbortSignal;
+};
+
+const shortestRest = 200;
+/** While data keeps changing, one piece of work takes at most a fifth of the time. */
+export const restPerCost = 4;
+
+/** Slow work that runs between short questions, and is kept up to date for as long as one reads it. */
+export class Background<T> {
+	#result?: {readonly value: T} | {readonly failure: Failure};
+	#asked?: readonly unknown[];
+	#data?: readonly unknown[];
+	#running?: AbortController;
+	#restUntil = 0;
+	#timer?: NodeJS.Timeout;
+
+	constructor(private readonly host: Host) {}
+
+	/** A new question starts at once. New data waits for the current run, so a busy gateway cannot starve it. */
+	read(work: SlowWork<T>): T {
+		const {asked = [], data} = work;
+		if (!sameInputs(this.#asked, asked)) {
+			this.#asked = asked;
+			this.#result = undefined;
+			this.#start(work);
+		} else if (!this.#running && !sameInputs(this.#data, data)) {
+			const rest = this.#restUntil - performance.now();
+			clearTimeout(this.#timer);
+			if (rest > 0) this.#timer = setTimeout(this.host.onChange, rest + 1).unref();
+			else this.#start(work);
+		}
+		if (!this.#result) throw stillWorking;
+		if ('failure' in this.#result) throw this.#result.failure;
+		return this.#result.value;
+	}
+
+	#start({data, task}: SlowWork<T>): void {
+		this.#running?.abort();
+		const running = new AbortController();
+		this.#running = running;
+		this.#data = data;
+		const finish = (result: {value: T} | {failure: Failure}, cost: number) => {
+			if (running.signal.aborted) return;
+			this.#result = result;
+			this.#running = undefined;
+			this.#restUntil = performance.now() + Math.max(shortestRest, restPerCost * cost);
+			this.host.onChange();
+		};
+		runSliced(task(), () => running.signal.aborted || this.host.signal.aborted).then(
+			done => done && finish({value: done.value}, done.cost),
+			(error: unknown) => (error instanceof Failure ? finish({failure: error}, 0) : this.host.onError(error)),
+		);
+	}
+}

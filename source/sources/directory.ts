@@ -1,0 +1,130 @@
+import type {Request} from '../actions/context.js';
+import {perform, previewAfresh} from '../actions/perform.js';
+import {requireAllowed, type Preview} from '../actions/preview.js';
+import {requireLocalSessions} from '../analysis/remote.js';
+import type {AnswerOf, ParamsOf, QuestionName} from '../questions/index.js';
+import {LiveState} from '../store/live.js';
+import {frozen, type Snapshot} from '../store/snapshot.js';
+import {failureData, usageError} from '../util/failure.js';
+import {second} from '../util/units.js';
+import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
+import {Answerer} from './answerer.js';
+import type {Setup} from './setup.js';
+import type {DemoMove, News, ShownOutcome, ShownPreview, Source, Watched} from './source.js';
+
+const clockInterval = 5 * second;
+const demoInterval = 1.5 * second;
+
+/** A state directory as a source, read in the thread that makes it. */
+export class DirectorySource implements Source {
+	readonly #live: LiveState;
+	readonly #answerer: Answerer;
+	readonly #stop = new AbortController();
+	readonly #timers: NodeJS.Timeout[] = [];
+	#listener?: (news: News) => void;
+	/** The moment that the answers are about. */
+	#shown: {snapshot: Snapshot; now: number};
+	#isFrozen = false;
+	#isDemoWaiting = false;
+	#previews = 0;
+	#preview?: Preview;
+
+	constructor(private readonly setup: Setup) {
+		const {reader, mode, proposedSource} = setup;
+		this.#live = new LiveState(reader);
+		requireLocalSessions(this.#live.snapshot);
+		this.#shown = this.#present();
+		this.#answerer = new Answerer({
+			about: () => {
+				const {snapshot, now} = this.#shown;
+				return {snapshot, clock: {now, zone: snapshot.zone}, mode, proposedSource};
+			},
+			onReplies: replies => this.#listener?.({replies}),
+			onError: this.#fail,
+			signal: this.#stop.signal,
+		});
+	}
+
+	listen(listener: (news: News) => void): void {
+		const {demo} = this.setup;
+		this.#listener = listener;
+		this.#timers.push(setInterval(this.#advance, clockInterval));
+		if (demo) this.#timers.push(setInterval(() => this.#isDemoWaiting || demo.step(), demoInterval));
+		this.#live.start({onSnapshot: this.#advance, onError: this.#fail});
+	}
+
+	watch(watched: Watched): void {
+		this.#answerer.watch(watched);
+	}
+
+	unwatch(slot: string): void {
+		this.#answerer.unwatch(slot);
+	}
+
+	async ask<Name extends QuestionName>(name: Name, params: ParamsOf<Name>): Promise<AnswerOf<Name>> {
+		return Promise.resolve(this.#answerer.ask(name, params));
+	}
+
+	hold({isPaused, isDeciding}: {readonly isPaused: boolean; readonly isDeciding: boolean}): void {
+		this.#isDemoWaiting = isPaused || isDeciding;
+		// Pausing the demo stops its gateway instead, so that a single step still shows.
+		if (this.setup.demo || isPaused === this.#isFrozen) return;
+		this.#isFrozen = isPaused;
+		if (isPaused) this.#shown = {...this.#shown, snapshot: frozen(this.#shown.snapshot)};
+		else this.#advance();
+	}
+
+	async preview(request: Request, whatIfs: readonly string[]): Promise<ShownPreview> {
+		const id = ++this.#previews;
+		this.#preview = undefined;
+		const context = await this.setup.actionContext();
+		requireAllowed({...context, whatIfs: [...context.whatIfs, ...whatIfs]});
+		return this.#show(id, await previewAfresh(context, request));
+	}
+
+	async perform(previewId: number): Promise<ShownOutcome> {
+		const preview = previewId === this.#previews ? this.#preview : undefined;
+		if (!preview) throw usageError('That preview is no longer the latest. Nothing was changed.');
+		this.#preview = undefined;
+		const outcome = await perform(await this.setup.actionContext(), preview, progress => this.#listener?.({progress}));
+		const {snapshot, now} = this.#present();
+		return {
+			blocks: outcomeBlocks(outcome, {now, zone: snapshot.zone}),
+			changedTo: outcome.changedTo && this.#show(++this.#previews, outcome.changedTo),
+		};
+	}
+
+	async moveDemo(move: DemoMove): Promise<string | undefined> {
+		const {demo} = this.setup;
+		if (move.kind === 'step') demo?.step();
+		if (move.kind === 'jump-day') demo?.jumpDay();
+		if (move.kind === 'adopt') demo?.adoptScope(move.scope);
+		this.#live.wake();
+		return Promise.resolve(move.kind === 'send' ? demo?.send(move.message, move.text) : undefined);
+	}
+
+	close(): void {
+		this.#stop.abort();
+		for (const timer of this.#timers) clearInterval(timer);
+		this.#live.stop();
+		this.setup.demo?.close();
+	}
+
+	#show(id: number, preview: Preview): ShownPreview {
+		if (id === this.#previews) this.#preview = preview;
+		return {id, verb: preview.request.kind, title: questionOf(preview), blocks: previewBlocks(preview)};
+	}
+
+	#present() {
+		const {snapshot} = this.#live;
+		return {snapshot, now: this.setup.now(snapshot.zone)};
+	}
+
+	readonly #advance = (): void => {
+		if (this.#isFrozen) return;
+		this.#shown = this.#present();
+		this.#answerer.refresh();
+	};
+
+	readonly #fail = (error: unknown): void => this.#listener?.({error: failureData(error)});
+}

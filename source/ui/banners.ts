@@ -1,0 +1,38 @@
+import type {Overview} from '../questions/overview.js';
+import {wrap} from '../terminal/flow.js';
+import {bad, dim, warn, type Line} from '../terminal/line.js';
+import {memo} from '../util/memo.js';
+
+const mostLines = 4;
+const demoKeys = '. step  > next day  S send';
+
+function linesFor({problems, invalidConfig, dmScope, stateDir, caveats, isDemo, isFallback}: Overview, width: number) {
+	// A spelling that start-up rewrites is left to the findings, unless it keeps the file from being in force.
+	const invalid = invalidConfig?.willMigrate ? undefined : invalidConfig;
+	const short = (message: string) => message.replaceAll(`${stateDir}/`, '');
+	const messages = [
+		...problems.map(problem => bad(short(problem.message))),
+		invalid &&
+			(dmScope
+				? warn(`Invalid config: ${short(invalid.fault)}; ${invalid.basis}.`)
+				: bad(`Invalid config: ${short(invalid.fault)}`)),
+		...caveats.map(warn),
+		isDemo &&
+			(isFallback
+				? warn(`No OpenClaw was found, so this is the demo.  ${demoKeys}`)
+				: dim(`A made-up gateway.  space pause  ${demoKeys}`)),
+	];
+	const lines = messages.flatMap(message => (message ? wrap([message], width - 2) : [])).map(line => [' ', ...line]);
+	return lines.length > mostLines
+		? [...lines.slice(0, mostLines - 1), [bad(' …and more. "clawloupe sessions" prints them all.')]]
+		: lines;
+}
+
+const latest = memo<readonly Line[]>();
+
+/** Whatever makes the screen less than the whole truth. */
+export const bannerLines = (overview: Overview, width: number): readonly Line[] =>
+	latest([overview, width], () => linesFor(overview, width));
+
+/** The status line, the tabs and the banners. */
+export const headerHeight = (overview: Overview, width: number): number => 2 + bannerLines(overview, width).length;

@@ -1,0 +1,72 @@
+import type {ReactNode} from 'react';
+import {cut, dim, fit, good, inverse, lineWidth, title, warn, type Line, type Span} from '../../terminal/line.js';
+import {shortKey} from '../../terminal/width.js';
+import {count} from '../../util/values.js';
+import {needsAttention, severityStyles} from '../../wording/findings.js';
+import {fullTime, zoneName} from '../../wording/time.js';
+import {bannerLines} from '../banners.js';
+import type {Frame} from '../frame.js';
+import {homeView} from '../state.js';
+import {tabs} from '../views/index.js';
+import {useScreen} from './context.js';
+import {Placed, Rows} from './rows.js';
+
+const gateways = {
+	up: good('gateway up'),
+	down: warn('gateway down'),
+	copy: warn('copy of a live store'),
+	unseen: warn('gateway elsewhere'),
+};
+
+const spread = (left: Line, right: Line, width: number): Line => [...fit(left, width - lineWidth(right)), ...right];
+
+function findingsBadge({findings: answer, overview}: Frame): Span {
+	if (!answer.value) return dim('checking…');
+	const {findings, skipped} = answer.value;
+	const [worst] = findings;
+	if (!worst) return skipped.length + overview.problems.length > 0 ? warn('not checked') : dim('no findings');
+	return severityStyles[worst.severity](`${needsAttention(worst) ? '▲ ' : ''}${count(findings.length, 'finding')}`);
+}
+
+function statusLine(frame: Frame): Line {
+	const {width} = frame.size;
+	const {stateDir, home, release, gateway, dmScope, clock, zoneSource, agentId, isDemo} = frame.overview;
+	const right = [' ', frame.state.paused ? warn('○ paused') : good('● live'), '  ', findingsBadge(frame), ' '];
+	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gateways[gateway]];
+	const extras = [
+		agentId && `agent ${agentId}`,
+		dmScope && `dmScope ${dmScope}`,
+		zoneSource === 'unknown' ? `times in ${zoneName(clock.zone)}` : zoneName(clock.zone),
+	].flatMap(text => text || []);
+	const folder = stateDir.startsWith(`${home}/`) ? `~${stateDir.slice(home.length)}` : stateDir;
+	const name = title(' clawloupe  ');
+	const room = () => width - lineWidth([name, ...right, ...facts]) - 3 * facts.length;
+	const place = isDemo ? inverse(' DEMO ') : shortKey(folder, Math.min(40, room()));
+	for (const extra of extras) {
+		if (room() - lineWidth([place, extra]) >= 3) facts.push(extra);
+	}
+	return spread([name, place, ...facts.flatMap(fact => [dim(' · '), fact])], right, width);
+}
+
+function tabLine({state, view, overview, size: {width}}: Frame): Line {
+	const {whatIfs, readOnly, isDemo, clock} = overview;
+	const active = view.tab ? view.id : (state.cameFrom ?? homeView);
+	const labels = tabs.flatMap(({id, tab = 0, title: name}): Span[] =>
+		id === active ? [{text: ` ${tab} ${name} `, style: 'tab'}] : [dim(` ${tab} `), `${name} `],
+	);
+	const marks = [whatIfs.length > 0 && warn('what-if '), readOnly && dim('read-only ')].flatMap(mark => mark || []);
+	const time = dim(`${fullTime(clock.now, clock).slice(0, 16)} `);
+	const showsTime = (isDemo || whatIfs.includes('--now')) && lineWidth([...labels, ...marks, time]) < width;
+	return spread(labels, showsTime ? [...marks, time] : marks, width);
+}
+
+export function Header(): ReactNode {
+	const screen = useScreen();
+	const {width} = screen.size;
+	const lines = [statusLine(screen), tabLine(screen), ...bannerLines(screen.overview, width)];
+	return (
+		<Placed area={{left: 0, top: 0, width, height: lines.length}}>
+			<Rows lines={lines.map(line => cut(line, width))} />
+		</Placed>
+	);
+}

@@ -1,0 +1,100 @@
+import type {ReactNode} from 'react';
+import type {Watch} from '../../../analysis/watchers.js';
+import type {Overview} from '../../../questions/overview.js';
+import type {SessionRow} from '../../../questions/sessions.js';
+import {dim} from '../../../terminal/line.js';
+import type {Column} from '../../../terminal/table.js';
+import {compactKey} from '../../../terminal/width.js';
+import {verdictLine} from '../../../wording/cleanup.js';
+import {severityStyles} from '../../../wording/findings.js';
+import {detailBlocks, headBlocks, sessionColumns} from '../../../wording/session.js';
+import {watchColumns} from '../../../wording/watchers.js';
+import {usePane, useScreen} from '../../components/context.js';
+import {Detail} from '../../components/detail.js';
+import {EventTable} from '../../components/event-table.js';
+import {Notice} from '../../components/notice.js';
+import {counted, Pane} from '../../components/pane.js';
+import {Table} from '../../components/table.js';
+import {filterOf} from '../../state.js';
+import {sessionsState, type Props} from './state.js';
+
+const markColumn: Column<SessionRow> = {
+	title: '',
+	width: 1,
+	cell: ({mark}) => (mark ? [severityStyles[mark]('▲')] : []),
+};
+
+const pairColumn: Column<Watch> = {
+	title: 'WATCHER → TARGET',
+	cell({cursor}, width) {
+		const watcher = compactKey(cursor.watcher, Math.floor(width * 0.4));
+		return [watcher, dim(' → '), compactKey(cursor.target, Math.min(39, width - watcher.length - 3))];
+	},
+};
+
+const {state: stateColumn, seen, notified, material} = watchColumns;
+const cursorColumns = [pairColumn, {...stateColumn, from: 66}, seen, notified, material];
+
+function whyNoSessions({hasSessions, complete, problems}: Overview): string {
+	if (hasSessions) return complete ? 'No session matches. Esc clears the filter.' : 'No match so far; still loading.';
+	if (problems.length > 0) return 'No store could be read. The cause is shown above.';
+	return 'No sessions are stored here yet. The first one appears when a message arrives.';
+}
+
+function SessionsPane({list}: {readonly list: Props['sessions']}): ReactNode {
+	const {state, overview} = useScreen();
+	const {sort, absoluteTime} = sessionsState.of(state);
+	const {total, stored, error, corrections = []} = list.value ?? {};
+	const title = [
+		counted('Sessions', filterOf(state, 'sessions'), total, stored),
+		error,
+		...corrections.map(([, used]) => `read as ${used}`),
+		sort !== 'updated' && `by ${sort}`,
+		list.isFollowing && 'following',
+		!overview.complete && 'loading…',
+	];
+	const columns: Array<Column<SessionRow>> = sessionColumns(overview.clock, absoluteTime);
+	return (
+		<Pane id="sessions" title={title} answer={list}>
+			<Table list={list} columns={columns.toSpliced(1, 0, markColumn)} empty={whyNoSessions(overview)} />
+		</Pane>
+	);
+}
+
+/** Until the rest has come, it shows what the row itself says. */
+function SessionDetail({row, detail}: {readonly row: SessionRow; readonly detail: Props['detail']}): ReactNode {
+	const surroundings = {clock: useScreen().overview.clock, width: usePane().width};
+	const {value} = detail ?? {};
+	const blocks = value
+		? detailBlocks(value, value.cleanup && verdictLine(value.cleanup), surroundings)
+		: headBlocks(row.session, surroundings);
+	return <Detail blocks={blocks} />;
+}
+
+export function Sessions({sessions, detail, stream, cursors, narrowedKey}: Props): ReactNode {
+	const {whyNoLog} = useScreen().overview;
+	const narrowing = narrowedKey && 'this session';
+	const pending = cursors.value?.pending ?? 0;
+	const noWatches = narrowedKey ? 'It watches nothing, and nothing watches it.' : 'No session watches another.';
+	return (
+		<>
+			<SessionsPane list={sessions} />
+			<Pane id="detail" title="Detail" answer={detail && {...detail, value: sessions.selected}}>
+				{sessions.selected ? (
+					<SessionDetail row={sessions.selected} detail={detail} />
+				) : (
+					<Notice text="No session is selected." />
+				)}
+			</Pane>
+			<Pane id="stream" title={['Events', narrowing, stream.isFollowing && 'following']} answer={stream}>
+				<EventTable
+					list={stream}
+					empty={`${whyNoLog ?? 'Nothing is logged.'} Messages, resets and pins appear here as they are observed.`}
+				/>
+			</Pane>
+			<Pane id="cursors" title={['Watchers', narrowing, pending > 0 && `${pending} pending`]} answer={cursors}>
+				<Table list={cursors} columns={cursorColumns} empty={whyNoLog ?? noWatches} />
+			</Pane>
+		</>
+	);
+}

@@ -1,0 +1,51 @@
+import type {SortOrder} from '../../../analysis/sort.js';
+import type {Session} from '../../../model/session.js';
+import {mostSenders} from '../../../wording/session.js';
+import {askList, neighbours} from '../../list.js';
+import {filterField, filterOf} from '../../state.js';
+import type {UiEvent} from '../../ui-event.js';
+import type {Ui} from '../../view.js';
+import {viewState} from '../../view-state.js';
+import {askEvents} from '../events/state.js';
+
+type Values = {
+	readonly sort: SortOrder;
+	readonly absoluteTime: boolean;
+	/** The events and watchers are only those of the selected session. */
+	readonly isNarrowed: boolean;
+};
+
+export const sessionsState = viewState<Values>('sessions', {sort: 'updated', absoluteTime: false, isNarrowed: false});
+
+export const showSession = (id: string): UiEvent[] => [
+	{type: 'fill', fields: {[filterField('sessions')]: ''}},
+	{type: 'select', pane: 'sessions', id},
+	{type: 'show', view: 'sessions', pane: 'sessions', canReturn: true},
+];
+
+export const sessionList = (ui: Ui) =>
+	askList(ui, 'sessions', [
+		'sessions',
+		{filter: filterOf(ui.state, 'sessions'), sort: sessionsState.of(ui.state).sort},
+	]);
+
+export const selectedSession = (ui: Ui): Session | undefined => sessionList(ui).selected?.session;
+
+export const narrowedKey = (ui: Ui): string | undefined =>
+	sessionsState.of(ui.state).isNarrowed ? selectedSession(ui)?.key : undefined;
+
+export const streamList = (ui: Ui) => askEvents(ui, 'stream', {key: narrowedKey(ui)});
+
+export const cursorList = (ui: Ui) => askList(ui, 'cursors', ['watches', {key: narrowedKey(ui), pendingFirst: true}]);
+
+const askDetail = ({ask}: Ui, {id, agentId, key}: Session, isPrefetch = false) =>
+	ask('sessionDetail', {agentId, key, most: mostSenders}, {slot: id, isPrefetch});
+
+export function read(ui: Ui) {
+	const sessions = sessionList(ui);
+	const detail = sessions.selected && askDetail(ui, sessions.selected.session);
+	for (const {session} of neighbours(sessions)) askDetail(ui, session, true);
+	return {sessions, detail, stream: streamList(ui), cursors: cursorList(ui), narrowedKey: narrowedKey(ui)};
+}
+
+export type Props = ReturnType<typeof read>;
