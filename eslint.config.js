@@ -19,7 +19,7 @@ const powers = [
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
 	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
 	{owners: ['sources'], regex: '^(node:)?worker_threads$', message: 'Only sources/ starts a thread.'},
-	{owners: allBut('model'), regex: '^node:(?!crypto$)', message: 'model/ is pure.'},
+	{owners: allBut('model'), regex: '^node:', message: 'model/ is pure.'},
 	{
 		owners: allBut('analysis', 'terminal', 'wording', 'questions', 'ui'),
 		regex: '^(node:)?fs(/|$)|/config/files/|^(\\.\\./)+store/',

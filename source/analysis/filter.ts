@@ -21,7 +21,7 @@ const mostCandidates = 500;
 const searchTexts = new WeakMap<Session, string>();
 
 /** Everything that a word may match, in lower case. */
-function searchTextOf(session: Session): string {
+export function searchTextOf(session: Session): string {
 	let text = searchTexts.get(session);
 	if (text === undefined) {
 		text = [session.key, session.label, session.delivery?.from, session.sessionId, session.fromHook ? 'hook' : '']

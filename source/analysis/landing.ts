@@ -8,9 +8,10 @@ import {storedKey, type Router} from '../model/routing/route.js';
 import {sessionIdentity, type Session} from '../model/session.js';
 import {fold, unique} from '../util/values.js';
 import type {Conversation} from './conversations.js';
+import {alternativesTo, decidingFacts, isSameSession, type UnstoredFact} from './unstored-facts.js';
 
 /** `variable` is a `${VAR}` that is not set, and `not-modelled` a stored key that no rule explains. */
-export type UnknownFact = 'guild' | 'team' | 'roles' | 'parent' | 'peer-case' | Missing | 'variable' | 'not-modelled';
+export type UnknownFact = UnstoredFact | Missing | 'variable' | 'not-modelled';
 
 /** Where a conversation's next message goes. */
 export type Landing = {
@@ -20,42 +21,8 @@ export type Landing = {
 	/** The session's identity, since `global` is one key in several stores. */
 	readonly id?: string;
 	readonly unknown: readonly UnknownFact[];
-	/** Where it goes instead, if the facts that were not stored are those that a binding asks for. */
-	readonly alternatives: readonly InboundRoute[];
+	readonly conversation: Conversation;
 };
-
-const isSameSession = (a: InboundRoute, b: InboundRoute) => a.sessionKey === b.sessionKey && a.agentId === b.agentId;
-
-/** The message as it would be if the facts that were not stored are the ones the binding asks for. */
-function supposing(rule: BindingRule, conversation: Conversation): {message: Message; facts: UnknownFact[]} {
-	const {message, caseLost, lacksParent} = conversation;
-	const inRoom = message.peer.kind !== 'direct';
-	const guildId = inRoom && !message.guildId ? rule.guildId : undefined;
-	const teamId = message.teamId ? undefined : rule.teamId;
-	// Roles belong to whoever writes next, so even stored ones settle nothing for a room.
-	const roles = inRoom && !rule.roles?.some(role => message.memberRoleIds?.includes(role)) ? rule.roles : undefined;
-	const wanted = rule.peer?.id ?? '';
-	const peerId = caseLost && wanted !== message.peer.id && fold(wanted) === message.peer.id ? wanted : undefined;
-	const parent = lacksParent && !message.parentPeer && rule.peer?.kind !== 'direct' ? rule.peer : undefined;
-	const supposed: Partial<Record<UnknownFact, unknown>> = {
-		guild: guildId,
-		team: teamId,
-		roles,
-		parent,
-		'peer-case': peerId,
-	};
-	return {
-		facts: (Object.keys(supposed) as UnknownFact[]).filter(fact => supposed[fact] !== undefined),
-		message: {
-			...message,
-			guildId: guildId ?? message.guildId,
-			teamId: teamId ?? message.teamId,
-			parentPeer: parent ?? message.parentPeer,
-			memberRoleIds: roles ?? message.memberRoleIds,
-			peer: {...message.peer, id: peerId ?? message.peer.id},
-		},
-	};
-}
 
 /** The binding as it would be if its unset variables hold what the message has. */
 function fittedTo(message: InboundRoute['message'], rule: BindingRule): BindingRule {
@@ -84,37 +51,27 @@ function mayBeLinked({settings}: Router, {stays}: Conversation, route: InboundRo
 	);
 }
 
-const landingAt = (route: InboundRoute, unknown: readonly UnknownFact[], alternatives: readonly InboundRoute[]) => {
+const landingAt = (route: InboundRoute, unknown: readonly UnknownFact[], conversation: Conversation) => {
 	const key = unknown.length === 0 ? route.sessionKey : undefined;
-	return {route, key, id: key && sessionIdentity(route.agentId ?? '', key), unknown, alternatives};
+	return {route, key, id: key && sessionIdentity(route.agentId ?? '', key), unknown, conversation};
 };
 
 export function landingOf(router: Router, conversation: Conversation): Landing {
-	const {message, caseLost, lacksParent, stays} = conversation;
+	const {message, stays} = conversation;
 	const route = routeMessage(router, message);
-	const alternatives: InboundRoute[] = [];
-	const unknown = route.considered.flatMap(item => {
-		const {guildId, teamId, roles} = item.rule;
-		const mightMatch = item.outcome === 'mismatch' && item.mismatch !== 'channel' && item.mismatch !== 'account';
-		if (!mightMatch || !(guildId ?? teamId ?? roles ?? (caseLost || lacksParent))) return [];
-		const supposed = supposing(item.rule, conversation);
-		const other = supposed.facts.length > 0 ? routeMessage(router, supposed.message) : route;
-		if (isSameSession(other, route)) return [];
-		alternatives.push(other);
-		return supposed.facts;
-	});
+	const unknown: UnknownFact[] = decidingFacts(router, conversation, route);
 	if (route.missing) unknown.push(route.missing);
 	if (doubtfulBindings(router, message, route).length > 0 || mayBeLinked(router, conversation, route))
 		unknown.push('variable');
 	const [latest] = stays;
 	if (latest && !latest.isExplained && !routeLeadsTo(router, route, latest.session)) unknown.push('not-modelled');
-	return landingAt(route, unknown.length > 1 ? unique(unknown) : unknown, alternatives);
+	return landingAt(route, unknown.length > 1 ? unique(unknown) : unknown, conversation);
 }
 
 /** One landing for each session that receives the message, which is several under a broadcast. */
 export const eachSessionOf = (landing: Landing): readonly Landing[] =>
 	landing.route.override?.kind === 'broadcast' && landing.key
-		? routesOf(landing.route).map(route => landingAt(route, landing.unknown, landing.alternatives))
+		? routesOf(landing.route).map(route => landingAt(route, landing.unknown, landing.conversation))
 		: [landing];
 
 const placeholder = /<(?:root|room|sender)>/;
@@ -138,12 +95,14 @@ function routeLeadsTo(router: Router, route: InboundRoute, session: Session): bo
 }
 
 /** Whether the conversation's messages, or those of one of its threads, lead to this session or may do so. */
-export function leadsTo(router: Router, {route, alternatives}: Landing, session: Session): boolean {
+export function leadsTo(router: Router, {route, unknown, conversation}: Landing, session: Session): boolean {
 	const {channel, peer} = route.message;
 	const {threadIn} = channelOf(channel);
 	const suffix = threadIn && splitThread(session.key).threadId;
 	const threadId = suffix && threadIn(suffix, peer);
 	// Such a thread can have an agent of its own.
 	if (threadId) return routeLeadsTo(router, routeMessage(router, {...route.message, threadId}), session);
-	return routeLeadsTo(router, route, session) || alternatives.some(other => routeLeadsTo(router, other, session));
+	if (routeLeadsTo(router, route, session)) return true;
+	const alternatives = unknown.length > 0 ? alternativesTo(router, conversation, route) : [];
+	return alternatives.some(other => routeLeadsTo(router, other, session));
 }

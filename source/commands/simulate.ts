@@ -67,7 +67,8 @@ function comparison(reports: Readonly<Record<DmScope, SimulationReport>>, today:
 	};
 }
 
-export const runSimulate: Command = ({ask, flags, overview}) => {
+export const runSimulate: Command = async ({ask, flags, overview}) => {
+	(await import('../util/heap.js')).keepHeapSmall();
 	const edits = (['dmScope', 'groupScope'] as const).flatMap(name =>
 		flags[name] ? {path: ['session', name], value: flags[name]} : [],
 	);

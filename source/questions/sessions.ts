@@ -1,12 +1,13 @@
 import {planIfKnown} from '../analysis/cleanup.js';
 import {detailOf, type SessionDetail} from '../analysis/detail.js';
-import {filterSessions, type Filtered} from '../analysis/filter.js';
+import {filterSessions, searchTextOf, type Filtered} from '../analysis/filter.js';
 import type {Severity} from '../analysis/findings/finding.js';
 import {freshnessOf} from '../analysis/freshness.js';
 import {findSession, isAbsent, requireSession, resolveSession} from '../analysis/lookup.js';
 import {sortSessions, type SortOrder} from '../analysis/sort.js';
 import {normalizeKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
+import {each} from '../util/task.js';
 import {minute} from '../util/units.js';
 import {planLine, type PlanLine} from '../wording/cleanup.js';
 import type {JudgedSession} from '../wording/session.js';
@@ -46,6 +47,9 @@ export function sessions(context: Context, params: ListParams): SessionPage {
 	const {sessions: shown, ...notes} = remember('filtered', [sorted, filter, ...judgedBy(context)], () =>
 		filterSessions(snapshot, sorted, filter, clock.now),
 	);
+	// Prepared while nothing waits, so that the first key of a filter is fast.
+	if (context.isLive)
+		ifReady(() => analyse(context, {name: 'search texts', task: () => each(snapshot.sessions, searchTextOf)}));
 	const marks = context.isLive ? ifReady(() => checkupOf(context).marks) : undefined;
 	const versions =
 		withVersions && log && new Map(snapshot.stores.map(({agentId}) => [agentId, log.stateVersions(agentId)]));

@@ -159,12 +159,14 @@ export function simulation(
 ): {readonly proposal: SimulationReport} | {readonly scopes: ByScope<SimulationReport>} {
 	const {savedConfig} = context.snapshot;
 	const proposal = proposalOf(context, edits);
-	if (proposal === savedConfig) {
-		const {results} = comparison(context, edits);
-		return {scopes: byScope(scope => reportOf(savedConfig, results[scope]))};
-	}
 	function* task() {
-		return yield* simulate(yield* baselineFor(context), proposal);
+		const baseline = yield* baselineFor(context);
+		if (proposal !== savedConfig) return {proposal: reportOf(savedConfig, yield* simulate(baseline, proposal))};
+		// One at a time, since a simulation is far larger than its report.
+		const reports: Array<[DmScope, SimulationReport]> = [];
+		for (const scope of dmScopes)
+			reports.push([scope, reportOf(savedConfig, yield* simulate(baseline, withScope(proposal, scope)))]);
+		return {scopes: Object.fromEntries(reports) as ByScope<SimulationReport>};
 	}
-	return {proposal: reportOf(savedConfig, analyse(context, {name: 'simulation', asked: [proposal], task}))};
+	return analyse(context, {name: 'simulation', asked: [proposal], task});
 }

@@ -46,8 +46,11 @@ export class DirectorySource implements Source {
 	}
 
 	listen(listener: (news: News) => void): void {
-		const {demo} = this.setup;
 		this.#listener = listener;
+	}
+
+	follow(): void {
+		const {demo} = this.setup;
 		this.#timers.push(setInterval(this.#advance, clockInterval));
 		if (demo) this.#timers.push(setInterval(() => this.#isDemoWaiting || demo.step(), demoInterval));
 		this.#live.start({onSnapshot: this.#advance, onError: this.#fail});

@@ -46,6 +46,8 @@ export type DemoMove =
 /** All that the UI knows of a gateway. Everything that goes in or comes out is plain data. */
 export type Source = {
 	listen(listener: (news: News) => void): void;
+	/** Until this is called, the answers are about the newest rows as they were at the start. */
+	follow(): void;
 	watch(watched: Watched): void;
 	unwatch(slot: string): void;
 	/** Answers once. */

@@ -55,6 +55,7 @@ export function openInWorker(entry: URL, flags: SourceFlags): Source {
 			listener = next;
 			for (const news of unheard.splice(0)) next(news);
 		},
+		follow: tell('follow'),
 		watch: tell('watch'),
 		unwatch: tell('unwatch'),
 		hold: tell('hold'),

@@ -1,4 +1,6 @@
+import {constants, getPriority, setPriority} from 'node:os';
 import {parentPort, workerData} from 'node:worker_threads';
+import {quietly} from '../store/files/file-system.js';
 import {failureData} from '../util/failure.js';
 import {DirectorySource} from './directory.js';
 import {setUp, type Setup} from './setup.js';
@@ -24,6 +26,10 @@ function serve(source: DirectorySource): void {
 		);
 	});
 }
+
+// Where cores are few, keys come first. Only on Linux does this apply to the one thread.
+if (process.platform === 'linux')
+	quietly(() => setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + 10)));
 
 let setup: Setup | undefined;
 try {

@@ -10,9 +10,12 @@ export type Listener = {readonly onSnapshot: (snapshot: Snapshot) => void; reado
 const patience = 200;
 const idleInterval = 1000;
 const busyInterval = 30;
-/** A file event comes before its commit is visible, so polling stays quick for a while after one. */
+/** A file event comes before its commit is visible, so polls follow it at widening intervals for a while. */
 const busyFor = 300;
+/** Once a poll has seen the commit, the next is only for another that was under way at the same time. */
+const afterCommit = 120;
 const loadingInterval = 400;
+const longestRest = 5000;
 /** How often to look for the changes that give no cheap sign. */
 const rereadInterval = 15_000;
 
@@ -26,7 +29,7 @@ export class LiveState {
 	#timer?: NodeJS.Timeout;
 	#pollAt = 0;
 	#notBefore = 0;
-	#busyUntil = 0;
+	#wokenAt = -Infinity;
 	#rereadAt = performance.now() + rereadInterval;
 	#isRescanning = false;
 
@@ -47,9 +50,10 @@ export class LiveState {
 	/** Looks again soon, for a caller that knows something was written. */
 	wake(): void {
 		const now = performance.now();
-		this.#busyUntil = now + busyFor;
+		this.#wokenAt = now;
 		const delay = Math.max(1, this.#notBefore - now);
-		if (now + delay < this.#pollAt) this.#schedule(delay);
+		// One commit is many events, and the first has set the timer.
+		if (now + delay + 1 < this.#pollAt) this.#schedule(delay);
 	}
 
 	stop(): void {
@@ -79,6 +83,7 @@ export class LiveState {
 
 	#poll(): void {
 		const start = performance.now();
+		const {commits} = this.#reader;
 		this.#reader.poll();
 		if (start >= this.#rereadAt) {
 			this.#rereadAt = start + rereadInterval;
@@ -89,15 +94,19 @@ export class LiveState {
 		if (this.#reader.needsRescan && !this.#isRescanning)
 			this.#rescan().catch((error: unknown) => this.#listener?.onError(error));
 		const now = performance.now();
-		// Under a burst, resting as long as the work took leaves room for keys.
+		// Under a burst, resting as long as the work took leaves room for questions.
 		const rest = Math.max(busyInterval, now - start);
 		this.#notBefore = now + rest;
-		this.#schedule(now < this.#busyUntil ? rest : idleInterval);
+		const sinceEvent = now - this.#wokenAt;
+		const wait = this.#reader.commits > commits ? afterCommit : 3 * sinceEvent;
+		this.#schedule(sinceEvent < busyFor ? Math.max(rest, wait) : idleInterval);
 	}
 
 	async #rescan(): Promise<void> {
 		this.#isRescanning = true;
 		const {signal} = this.#stop;
+		let {sessions} = this.#published;
+		let fruitless = 0;
 		while (this.#reader.needsRescan && !signal.aborted) {
 			const isLoading = !this.#published.complete;
 			const progress = setInterval(() => this.#publish(), loadingInterval);
@@ -106,7 +115,12 @@ export class LiveState {
 			);
 			if (!rescan) return;
 			this.#publish();
-			if (!isLoading) await sleep(3 * rescan.cost, undefined, {ref: false});
+			// Commits to tables that are not read set off rescans too, so each that finds nothing doubles the rest.
+			fruitless = this.#published.sessions === sessions ? fruitless + 1 : 0;
+			sessions = this.#published.sessions;
+			const rest = 3 * rescan.cost;
+			if (!isLoading)
+				await sleep(Math.max(rest, Math.min(longestRest, rest * 2 ** fruitless)), undefined, {ref: false});
 		}
 		this.#isRescanning = false;
 	}

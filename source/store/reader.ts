@@ -72,6 +72,11 @@ export class StateReader {
 		return this.#isRereadDue || this.#stores.some(store => store.needsRescan);
 	}
 
+	/** Rises when a poll finds that a store was written, whatever was written to it. */
+	get commits(): number {
+		return this.#stores.reduce((sum, store) => sum + store.commits, this.#shared.commits);
+	}
+
 	/** The folders in which a change is worth a poll. */
 	get folders(): string[] {
 		const files = this.#stores.flatMap(({place}) => [place.sqlitePath, place.jsonPath]);
@@ -121,7 +126,7 @@ export class StateReader {
 			this.#collect(isDeepStrictEqual(before, [store.isLoaded, store.problems]));
 			if (!before[0]) this.#judge();
 		}
-		if (isReread) yield* this.#rereadFiles(written.length > 0);
+		if (isReread) yield* this.#rereadFiles();
 	}
 
 	snapshot(): Snapshot {
@@ -162,12 +167,12 @@ export class StateReader {
 		return {location, followsOutside: outsideStores || location.isDefault || this.#gateway.state === 'up'};
 	}
 
-	*#rereadFiles(hasWrittenRows: boolean): Task<void> {
+	*#rereadFiles(): Task<void> {
 		const {cursors} = this.#shared.facts;
 		const stamps = [this.#shared.reread()];
 		for (const store of this.#stores) stamps.push(yield* store.filesStamp());
 		const stamp = stamps.join('\n');
-		if (!hasWrittenRows && stamp === this.#rereadStamp && cursors === this.#shared.facts.cursors) return;
+		if (stamp === this.#rereadStamp && cursors === this.#shared.facts.cursors) return;
 		this.#rereadStamp = stamp;
 		this.#rereads++;
 		this.#snapshot = undefined;

@@ -1,4 +1,5 @@
 import {toJson} from '../util/quoting.js';
+import {nonJoiner} from './clean.js';
 import {flow, paragraphs, type Block} from './flow.js';
 import {paint, paletteFor, type Line} from './line.js';
 
@@ -12,7 +13,9 @@ export const proseWidth = (stream: NodeJS.WriteStream = process.stdout): number 
 
 function write(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
 	const palette = paletteFor(stream);
-	stream.write(lines.map(line => `${paint(line, palette).trimEnd()}\n`).join(''));
+	const text = lines.map(line => `${paint(line, palette).trimEnd()}\n`).join('');
+	// It was there for measuring, and would keep a search from finding the word.
+	stream.write(text.replaceAll(nonJoiner, ''));
 }
 
 export function printSections(sections: readonly Section[], stream: NodeJS.WriteStream = process.stdout): void {

@@ -1,3 +1,4 @@
+import {setTimeout as sleep} from 'node:timers/promises';
 import type {News, Source} from '../sources/source.js';
 import {errorFrom, Failure} from '../util/failure.js';
 import {second} from '../util/units.js';
@@ -23,6 +24,8 @@ export type Terminal = {
 /** What only the components know, once they have drawn. */
 export type Drawn = {dialog?: Dialog; readonly lastTops: Map<PaneId, number>};
 
+/** How long the first frame waits for its other panes, once it has its sessions. */
+const firstFrameHold = 20;
 const toastTime = 4 * second;
 /** More command keys than this at once are a paste, not typing. */
 const mostKeysAtOnce = 200;
@@ -48,8 +51,10 @@ export class Controller {
 	/** Resolves once there is a first frame to draw. */
 	async start(): Promise<void> {
 		this.source.listen(this.#hear);
-		await this.store.answered(frameOf);
-		this.store.update();
+		const {store} = this;
+		const hasRows = store.answered(ui => ui.view.panes[ui.focus]?.list?.(ui));
+		await Promise.race([store.answered(frameOf), hasRows.then(async () => sleep(firstFrameHold))]);
+		store.update();
 	}
 
 	close(): void {

@@ -1,8 +1,8 @@
-import {setFlagsFromString} from 'node:v8';
-import {render} from 'ink';
+import {Box, render, renderToString, Text} from 'ink';
 import type {Source} from '../sources/source.js';
 import {paletteFor} from '../terminal/line.js';
 import {messageOf} from '../util/failure.js';
+import {keepHeapSmall} from '../util/heap.js';
 import {App} from './app.js';
 import {Controller} from './controller.js';
 
@@ -14,8 +14,7 @@ function copy(text: string): void {
 
 /** Runs the UI until the operator quits. The terminal is restored before any error is passed on. */
 export async function runUi(source: Source): Promise<void> {
-	// Left alone, V8 answers a steady stream of short-lived frames by growing its heap to several times what is in use.
-	setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50');
+	keepHeapSmall();
 	const {stdout} = process;
 	let finish: (error?: unknown) => void = () => undefined;
 	const finished = new Promise<void>((resolve, reject) => {
@@ -30,7 +29,14 @@ export async function runUi(source: Source): Promise<void> {
 		finish,
 	});
 	process.on('uncaughtException', finish);
-	await Promise.race([controller.start(), finished]);
+	const started = controller.start();
+	// Ink's first rendering is its slowest, so it is spent while the source is still reading.
+	renderToString(
+		<Box>
+			<Text>│</Text>
+		</Box>,
+	);
+	await Promise.race([started, finished]);
 
 	const instance = render(<App controller={controller} palette={paletteFor(stdout)} />, {
 		alternateScreen: true,
@@ -41,6 +47,8 @@ export async function runUi(source: Source): Promise<void> {
 		maxFps: 1000,
 		patchConsole: false,
 	});
+	// The rest of the rows load behind the first frame.
+	source.follow();
 	const exited = instance.waitUntilExit();
 	try {
 		await Promise.race([exited, finished]);

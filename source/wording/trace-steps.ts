@@ -6,6 +6,7 @@ import {takesAcpBindings} from '../model/routing/acp-bindings.js';
 import type {BindingRule, Consideration, Mismatch} from '../model/routing/bindings.js';
 import type {InboundRoute, Override} from '../model/routing/inbound.js';
 import type {DefaultOwner} from '../model/routing/roster.js';
+import {considerationsOf} from '../model/routing/route.js';
 import {fold} from '../util/values.js';
 
 export type TraceStep = {
@@ -80,7 +81,7 @@ function verdictOn(item: Consideration, route: InboundRoute): [Consideration['ou
 }
 
 function bindingSteps({config}: Trace, route: InboundRoute): TraceStep[] {
-	return route.considered
+	return considerationsOf(route)
 		.filter(({rule}) => rule.index !== undefined || rule.channel === route.message.channel)
 		.map(item => {
 			const [outcome, words] = verdictOn(item, route);

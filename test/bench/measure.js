@@ -3,8 +3,12 @@ import {readFileSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {Terminal} from '../support/terminal.js';
 
-export const percentile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1];
+const percentile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1];
 export const median = samples => percentile(samples, 0.5);
+
+export const p95 = samples => percentile(samples, 0.95);
+
+export const times = (count, key) => Array.from({length: count}, () => key);
 
 export async function repeat(times, measure) {
 	const samples = [];
@@ -60,7 +64,7 @@ export async function timeFirstFrame(args, command) {
 
 const ticksPerSecond = 100;
 
-export function cpuSeconds(pid) {
+function cpuSeconds(pid) {
 	const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
 		.replace(/^.*\) /, '')
 		.split(' ');
@@ -70,3 +74,32 @@ export function cpuSeconds(pid) {
 /** `VmRSS` now, or `VmHWM` at its peak, in megabytes. */
 export const megabytes = (pid, field = 'VmRSS') =>
 	Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1000;
+
+/** The peak resident size of a whole process, which it reports itself as it exits. */
+export function peakMegabytes([program, ...words], env) {
+	const report = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+	const {status, stderr} = spawnSync(program, ['--import', report, ...words], {env, maxBuffer: 2 ** 30});
+	if (status !== 0) throw new Error(`${words.join(' ')} exited with ${status}: ${stderr}`);
+	return Number(String(stderr).trim().split('\n').at(-1)) / 1000;
+}
+
+export async function openLoaded(args, command, size = {}) {
+	const start = performance.now();
+	const terminal = await new Terminal(args, {command, ...size}).ready();
+	await terminal.until(/(\d|no) findings?/, 120_000);
+	return {terminal, loaded: performance.now() - start};
+}
+
+/** The percentage of one core that the program takes over some seconds. */
+export async function busyShare({process: {pid}}, seconds) {
+	const before = cpuSeconds(pid);
+	await sleep(seconds * 1000);
+	return (100 * (cpuSeconds(pid) - before)) / seconds;
+}
+
+export async function idle(terminal, seconds) {
+	// V8 compacts its heap once, some seconds after the work stops.
+	await sleep(30_000);
+	const {length} = terminal.output;
+	return {idleCpu: await busyShare(terminal, seconds), idleBytes: terminal.output.length - length};
+}

@@ -1,128 +1,213 @@
-import {cpSync, existsSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
-import {cpus, tmpdir} from 'node:os';
+import {cpSync} from 'node:fs';
+import {cpus} from 'node:os';
 import path from 'node:path';
 import {parseArgs} from 'node:util';
-import {cacheDir, emptyProject, nodeOf, npm, openclawPackage, projectDir} from '../support/toolchain.js';
-import {median, repeat, timeFirstFrame, timeProcess} from './measure.js';
+import {measureKeys, sizes} from './keys.js';
+import {makeBound, makeCrowdedMain, makeJsonStore} from './large-installs.js';
+import {median, peakMegabytes, repeat, timeFirstFrame, timeProcess} from './measure.js';
 import {measureScreen, soak, timeTimeline} from './screen.js';
+import {env, folder, installBuild, node, timeOpenclaw} from './setup.js';
 import {addTranscript, makeStores} from './stores.js';
+import {measureCrowdedMain, measureRewrittenJson, measureUnreadCommits, measureWrittenTimeline} from './strain.js';
 
 const {
 	values: {quick},
-} = parseArgs({options: {quick: {type: 'boolean'}}});
-const node = nodeOf(24);
-const folder = mkdtempSync(path.join(tmpdir(), 'clawloupe-bench-'));
-process.on('exit', () => rmSync(folder, {recursive: true, force: true}));
+	positionals: chosen,
+} = parseArgs({options: {quick: {type: 'boolean'}}, allowPositionals: true});
 
-/** The build beside the SQLite binding that Node 24 gets, since the checkout's may be for another Node. */
-function installBuild() {
-	const home = path.join(cacheDir, 'bench');
-	if (!existsSync(path.join(home, 'node_modules/better-sqlite3')))
-		npm(node, emptyProject(home), 'install', 'better-sqlite3@13');
-	const dist = path.join(home, 'dist');
-	rmSync(dist, {recursive: true, force: true});
-	cpSync(path.join(projectDir, 'dist'), dist, {recursive: true});
-	writeFileSync(path.join(dist, 'package.json'), '{"type": "module"}');
-	return [node, path.join(dist, 'cli.js')];
-}
-
-const env = {PATH: `${path.dirname(node)}:/usr/bin:/bin`, HOME: path.join(folder, 'home')};
-
-/** OpenClaw gets a copy of its own, a scratch home and no network. */
-async function timeOpenclaw(stateDir, words) {
-	const copy = path.join(env.HOME, '.openclaw');
-	cpSync(stateDir, copy, {recursive: true});
-	const command = ['unshare', '-rn', node, path.join(openclawPackage('2026.9.6'), 'openclaw.mjs'), ...words];
-	const samples = await repeat(quick ? 2 : 6, () =>
-		timeProcess(command, {...env, OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1'}),
-	);
-	rmSync(copy, {recursive: true});
-	// The first run fills its caches.
-	return median(samples.slice(1));
-}
-
-const command = installBuild();
+const command = await installBuild();
 const stores = makeStores(path.join(folder, 'stores'));
-const official = {
-	sessions: await timeOpenclaw(stores.large, ['sessions', '--all-agents', '--json', '--limit', 'all']),
-	cleanup: await timeOpenclaw(stores.large, ['sessions', 'cleanup', '--all-agents', '--dry-run']),
-};
+const idleSeconds = quick ? 10 : 60;
+const place = name => path.join(folder, name);
 
-async function measureStore(stateDir) {
+/** A measure that writes gets a copy. */
+function copyOf(stateDir, name, transcriptMegabytes = 0) {
+	cpSync(stateDir, place(name), {recursive: true});
+	addTranscript(place(name), transcriptMegabytes);
+	return place(name);
+}
+
+const ms = value => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+const mb = value => `${value.toFixed(0)} MB`;
+const ratio = (a, b) => `${(a / b).toFixed(1)}x`;
+const idling = ({idleCpu, idleBytes}) => `${idleCpu.toFixed(2)}%, ${idleBytes} bytes`;
+const inTurn = (items, measure) => repeat(items.length, index => measure(items[index], index));
+
+function printTable(columns, rows) {
+	const header = ['Measure', 'Target', ...columns, 'Result'];
+	const lines = rows.map(row => [...row.slice(0, -1), {true: 'met', false: '**missed**'}[row.at(-1)] ?? '']);
+	for (const cells of [header, header.map(() => '---'), ...lines]) console.log(`| ${cells.join(' | ')} |`);
+	console.log();
+}
+
+async function measureStart(stateDir) {
 	const args = ['--state-dir', stateDir];
 	// Taking turns keeps a slow moment of the machine from falling on one side of a ratio.
-	const rounds = await repeat(quick ? 5 : 15, async () => ({
+	const rounds = await repeat(quick ? 7 : 15, async () => ({
 		bare: timeProcess([node, '-e', '0'], env),
 		firstFrame: await timeFirstFrame(args, command),
 		sessions: timeProcess([...command, 'sessions', '--json', ...args], env),
 		cleanup: timeProcess([...command, 'cleanup', '--json', ...args], env),
 	}));
-	const medians = Object.keys(rounds[0]).map(name => [name, median(rounds.map(round => round[name]))]);
-	return {...Object.fromEntries(medians), ...(await measureScreen(stateDir, command, quick ? 10 : 60))};
+	return Object.fromEntries(Object.keys(rounds[0]).map(name => [name, median(rounds.map(round => round[name]))]));
 }
 
-const large = await measureStore(stores.large);
-const tenfold = await measureStore(stores.tenfold);
-const memory = await soak(stores.large, command, quick ? 1 : 10);
-addTranscript(stores.large, 100);
-const timeline = await timeTimeline(stores.large, command);
+async function start() {
+	const runs = quick ? 3 : 5;
+	const official = {
+		sessions: await timeOpenclaw(stores.large, ['sessions', '--all-agents', '--json', '--limit', 'all'], runs),
+		cleanup: await timeOpenclaw(stores.large, ['sessions', 'cleanup', '--all-agents', '--dry-run', '--json'], runs),
+	};
+	const [large, tenfold] = await inTurn([stores.large, stores.tenfold], measureStart);
+	const faster = (name, factor) => [
+		`\`${name} --json\``,
+		`${factor}x faster than openclaw`,
+		`${ms(large[name])}; openclaw ${ms(official[name])}, ${ratio(official[name], large[name])}`,
+		`${ms(tenfold[name])}, ${ratio(tenfold[name], large[name])} the time`,
+		official[name] / large[name] >= factor && tenfold[name] <= 10 * large[name],
+	];
+	const frames = [large, tenfold].map(({firstFrame, bare}) => `${ms(firstFrame)}, ${ratio(firstFrame, bare)}`);
+	const isPrompt = [large, tenfold].every(({firstFrame, bare}) => firstFrame <= 5 * bare);
+	console.log(`\`node -e 0\` took ${ms(large.bare)}.\n`);
+	printTable(
+		['5,000 sessions', '50,000 sessions'],
+		[faster('sessions', 10), faster('cleanup', 15), ['First frame', 'within 5x `node -e 0`', ...frames, isPrompt]],
+	);
+}
 
-const ms = value => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
-const mb = value => `${value.toFixed(0)} MB`;
-const ratio = (a, b) => `${(a / b).toFixed(1)}x`;
-const both = (format, isMet) => [format(large), format(tenfold), isMet && isMet(large) && isMet(tenfold)];
-const within = (name, limit) => both(result => ms(result[name]), limit && (result => result[name] <= limit));
-const faster = (name, factor) => [
-	`${ms(large[name])}; openclaw ${ms(official[name])}, ${ratio(official[name], large[name])}`,
-	ms(tenfold[name]),
-	official[name] / large[name] >= factor,
-];
-const scaling = ['sessions', 'cleanup', 'loaded', 'memory'].map(name => tenfold[name] / large[name]);
+async function keys() {
+	const installs = await inTurn(Object.entries(stores), ([name, stateDir]) => copyOf(stateDir, `keys ${name}`, 2));
+	const runs = installs.flatMap(stateDir => sizes.map(size => [stateDir, command, size]));
+	const results = await inTurn(runs, run => measureKeys(...run));
+	printTable(
+		['5,000, 120x36', '5,000, 200x50', '50,000, 120x36', '50,000, 200x50'],
+		Object.keys(results[0]).map(name => {
+			const figures = results.map(result => result[name]);
+			return [name, '16 ms', ...figures.map(ms), Math.max(...figures) <= 16];
+		}),
+	);
+}
 
-const rows = [
-	['`sessions --json`', '10x faster than openclaw', ...faster('sessions', 10)],
-	['`cleanup --json`', '15x faster than openclaw', ...faster('cleanup', 15)],
-	[
-		'First frame',
-		'within 5x `node -e 0`',
-		...both(
-			({firstFrame, bare}) => `${ms(firstFrame)}, ${ratio(firstFrame, bare)}`,
-			({firstFrame, bare}) => firstFrame <= 5 * bare,
-		),
-	],
-	['Key to paint, scrolling', '16 ms', ...within('key', 16)],
-	['Key to paint, stepping and jumping in events', '16 ms', ...within('step', 16)],
-	['Key to paint, switching scope', '16 ms', ...within('scope', 16)],
-	['Key to paint, while still loading', '16 ms', ...within('keyWhileLoading', 16)],
-	[
-		'Filter keystroke to paint',
-		'30 ms; 60 ms',
-		ms(large.filter),
-		ms(tenfold.filter),
-		large.filter <= 30 && tenfold.filter <= 60,
-	],
-	['Commit to screen', '100 ms', ...within('commit', 100)],
-	[
-		'Idle',
-		'under 1%, no output',
-		...both(
-			({idleCpu, idleBytes}) => `${idleCpu.toFixed(2)}%, ${idleBytes} bytes`,
-			({idleCpu, idleBytes}) => idleCpu < 1 && idleBytes === 0,
-		),
-	],
-	[
-		`Memory over ${quick ? 1 : 10} min of traffic`,
-		'flat, under 300 MB',
-		`${mb(memory.early)} to ${mb(memory.late)}, peak ${mb(memory.peak)}`,
-		'',
-		memory.peak < 300 && memory.late < 1.1 * memory.early,
-	],
-	['Loaded, with findings', '', ...both(({loaded, memory: peak}) => `${ms(loaded)}, ${mb(peak)}`)],
-	['Ten times the data', 'at most 10x', '', `at worst ${ratio(Math.max(...scaling), 1)}`, Math.max(...scaling) <= 10],
-	['A 100 MB timeline opens', '', ms(timeline), '', undefined],
-];
+async function live() {
+	const both = await inTurn(Object.entries(stores), ([name, stateDir]) =>
+		measureScreen(copyOf(stateDir, `live ${name}`), command, idleSeconds),
+	);
+	const [large, tenfold] = both;
+	const row = (name, target, format, isMet) => [name, target, ...both.map(format), isMet && both.every(isMet)];
+	const growth = Math.max(tenfold.loaded / large.loaded, tenfold.memory / large.memory);
+	printTable(
+		['5,000 sessions', '50,000 sessions'],
+		[
+			row(
+				'Filter keystroke to its rows',
+				'30 ms; 60 ms',
+				({filter}) => ms(filter),
+				result => result.filter <= (result === large ? 30 : 60),
+			),
+			row(
+				'Commit to screen',
+				'100 ms',
+				({commit}) => ms(commit),
+				({commit}) => commit <= 100,
+			),
+			row('Idle', 'under 1%, no output', idling, ({idleCpu, idleBytes}) => idleCpu < 1 && idleBytes === 0),
+			row(
+				'Loaded, with findings',
+				'at most 10x for 10x',
+				({loaded, memory}) => `${ms(loaded)}, ${mb(memory)}`,
+				() => growth <= 10,
+			),
+		],
+	);
+}
 
-console.log(`${cpus().length} cores of ${cpus()[0].model.trim()}; \`node -e 0\` took ${ms(large.bare)}.\n`);
-console.log('| Measure | Target | 5,000 sessions | 50,000 sessions | Result |\n| --- | --- | --- | --- | --- |');
-for (const row of rows)
-	console.log(`| ${[...row.slice(0, -1), {true: 'met', false: '**missed**'}[row.at(-1)] ?? ''].join(' | ')} |`);
+const atBothSizes = results => results.map(({key}) => ms(key)).join('; ');
+const areInstant = results => results.every(({key}) => key <= 16);
+
+async function json() {
+	const stateDir = makeJsonStore(place('json'), 100);
+	const results = await inTurn(sizes, size => measureRewrittenJson(stateDir, command, size));
+	const memory = Math.max(...results.map(result => result.memory));
+	const figures = `${atBothSizes(results)}; ${mb(memory)}`;
+	return [
+		[
+			'Keys while a 2026.7 store of 100 MB is rewritten',
+			'16 ms, 500 MB',
+			figures,
+			areInstant(results) && memory <= 500,
+		],
+	];
+}
+
+async function keysThenIdle(name, measure, stateDir) {
+	const results = await inTurn(sizes, (size, index) => measure(stateDir, command, size, index && idleSeconds));
+	const {idleCpu} = results.at(-1);
+	return [
+		[
+			name,
+			'16 ms, idle under 1%',
+			`${atBothSizes(results)}; ${idleCpu.toFixed(2)}%`,
+			areInstant(results) && idleCpu < 1,
+		],
+	];
+}
+
+const senders = () =>
+	keysThenIdle(
+		'Keys on a session of 20,000 senders',
+		measureCrowdedMain,
+		makeCrowdedMain(stores.large, place('crowd'), 20_000),
+	);
+
+async function timeline() {
+	const stateDir = copyOf(stores.large, 'timeline', 100);
+	return [
+		['A 100 MB timeline opens', '', ms(await timeTimeline(stateDir, command)), undefined],
+		...(await keysThenIdle('Keys far back in a timeline that is being written', measureWrittenTimeline, stateDir)),
+	];
+}
+
+async function commits() {
+	const share = await measureUnreadCommits(copyOf(stores.large, 'commits'), command, idleSeconds);
+	return [['Ten commits a second to tables that are not read', '3% of a core', `${share.toFixed(1)}%`, share <= 3]];
+}
+
+async function simulate() {
+	const words = (name, shape) => [
+		...command,
+		'simulate',
+		'--json',
+		'--state-dir',
+		makeBound(stores.large, place(name), shape),
+	];
+	const pair = [20, 200].map(bindings => words(`bound ${bindings}`, {channels: 300, bindings}));
+	const rounds = await repeat(7, () => pair.map(line => timeProcess(line, env)));
+	const [few, many] = [0, 1].map(side => median(rounds.map(round => round[side])));
+	const memory = peakMegabytes(
+		words('bound large', {channels: 10_000, people: 10_000, bindings: 200, links: 500}),
+		env,
+	);
+	return [
+		[
+			'`simulate` over 300 channels, from 20 to 200 `guildId` bindings',
+			'3x the time',
+			`${ms(few)} to ${ms(many)}, ${ratio(many, few)}`,
+			many <= 3 * few,
+		],
+		['`simulate --json`, 20,000 conversations, 200 bindings, 500 links', '400 MB', mb(memory), memory <= 400],
+	];
+}
+
+async function memory() {
+	const minutes = quick ? 1 : 10;
+	const {early, late, peak} = await soak(copyOf(stores.large, 'soak'), command, minutes);
+	const figures = `${mb(early)} to ${mb(late)}, peak ${mb(peak)}`;
+	return [[`Memory over ${minutes} min of traffic`, 'flat, under 300 MB', figures, peak < 300 && late < 1.1 * early]];
+}
+
+const isChosen = part => chosen.length === 0 || chosen.includes(part.name);
+
+console.log(`${cpus().length} cores of ${cpus()[0].model.trim()}.\n`);
+await inTurn([start, keys, live].filter(isChosen), table => table());
+const strained = await inTurn([json, senders, timeline, commits, simulate, memory].filter(isChosen), rows => rows());
+if (strained.length > 0) printTable(['Measured'], strained.flat());

@@ -1,33 +1,24 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {Terminal} from '../support/terminal.js';
-import {cpuSeconds, median, megabytes, percentile, repeat, timeKeys, timeToPaint} from './measure.js';
+import {idle, median, megabytes, openLoaded, p95, repeat, timeKeys, timeToPaint} from './measure.js';
 import {trafficOn} from './stores.js';
 
-const times = (count, key) => Array.from({length: count}, () => key);
-const p95 = samples => percentile(samples, 0.95);
-
-async function openLoaded(args, command) {
+/** The typed text is painted at once, so this waits for the frame that has its rows. */
+async function timeTyping(terminal, character) {
+	await sleep(100);
 	const start = performance.now();
-	const terminal = await new Terminal(args, {command}).ready();
-	await terminal.until(/\d findings/, 120_000);
-	return {terminal, loaded: performance.now() - start};
-}
-
-async function idle(terminal, seconds) {
-	// V8 compacts its heap once, some seconds after the work stops.
-	await sleep(30_000);
-	const [cpu, {length}] = [cpuSeconds(terminal.process.pid), terminal.output];
-	await sleep(seconds * 1000);
-	return {
-		idleCpu: (100 * (cpuSeconds(terminal.process.pid) - cpu)) / seconds,
-		idleBytes: terminal.output.length - length,
-	};
+	await timeToPaint(terminal, () => terminal.press(character));
+	let paintedAt = performance.now();
+	terminal.onOutput = () => (paintedAt = performance.now());
+	await sleep(20);
+	await terminal.until(({screen}) => !screen.includes('updating…'));
+	return paintedAt - start;
 }
 
 async function filtering(terminal) {
 	const samples = await repeat(4, async round => {
 		await timeKeys(terminal, ['/']);
-		const typed = await timeKeys(terminal, [...['telegram:group', 'discord1004', 'slack:thread', 'telgram'][round]]);
+		const text = ['telegram:group', 'discord1004', 'slack:thread', 'telgram'][round];
+		const typed = await repeat(text.length, index => timeTyping(terminal, text[index]));
 		terminal.press('esc');
 		await terminal.until('q quit');
 		return typed;
@@ -52,27 +43,18 @@ async function commits(terminal, stateDir) {
 	return p95(samples);
 }
 
-/** Everything that is measured on one open screen at 120x36. It writes to the store at the end. */
+/** Loading, resting, filtering and following, at 120x36. It writes to the store at the end. */
 export async function measureScreen(stateDir, command, idleSeconds) {
 	const args = ['--state-dir', stateDir, '--now', String(Date.now())];
-	const early = await new Terminal(args, {command}).ready();
-	const keyWhileLoading = p95(await timeKeys(early, times(40, 'j')));
-	await early.close();
-
 	const {terminal, loaded} = await openLoaded(args, command);
 	const resting = {loaded, memory: megabytes(terminal.process.pid, 'VmHWM'), ...(await idle(terminal, idleSeconds))};
-	const key = p95(await timeKeys(terminal, times(200, 'j')));
 	const filter = await filtering(terminal);
-	await timeKeys(terminal, ['2']);
-	const step = p95(await timeKeys(terminal, [...times(60, 'left'), ...times(10, 'X'), 'g', ...times(10, 'x'), 'G']));
-	await timeKeys(terminal, ['d']);
-	const scope = p95(await timeKeys(terminal, times(60, 'd')));
 	await terminal.close();
 
 	const live = await openLoaded(['--state-dir', stateDir], command);
 	const commit = await commits(live.terminal, stateDir);
 	await live.terminal.close();
-	return {...resting, key, keyWhileLoading, filter, step, scope, commit};
+	return {...resting, filter, commit};
 }
 
 export async function timeTimeline(stateDir, command) {

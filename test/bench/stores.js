@@ -58,7 +58,7 @@ function multiplyShared(database) {
 	multiply(database, 'session_watch_cursors', {target_session_key: tagged('target_session_key'), ...positions});
 }
 
-function change(file, work) {
+export function change(file, work) {
 	const database = new Database(file);
 	database.transaction(work)(database);
 	database.close();
@@ -75,25 +75,31 @@ export function makeStores(folder) {
 	return {large, tenfold};
 }
 
+/** A function that adds a turn of 2 kB to the newest session's transcript. */
+export function appendTurn(database) {
+	const value = (sql, ...values) =>
+		database
+			.prepare(sql)
+			.pluck()
+			.get(...values);
+	const sessionId = value('SELECT current_session_id FROM session_nodes ORDER BY updated_at DESC, session_key');
+	const insert = database.prepare(
+		'INSERT INTO transcript_events (session_id, seq, event_json, created_at) VALUES (?, ?, ?, ?)',
+	);
+	let seq = value('SELECT count(*) FROM transcript_events WHERE session_id = ?', sessionId);
+	return () => {
+		const at = Date.now() + seq;
+		const message = {role: 'user', content: 'word '.repeat(400), __openclaw: {senderId: `person${seq}`}};
+		const event = {type: 'message', timestamp: at, message};
+		insert.run(sessionId, seq++, JSON.stringify(event), at);
+	};
+}
+
 /** Gives the newest session a transcript of this many megabytes. */
 export function addTranscript(stateDir, megabytes) {
 	change(agentPath(stateDir), database => {
-		const sessionId = database
-			.prepare('SELECT current_session_id FROM session_nodes ORDER BY updated_at DESC, session_key')
-			.pluck()
-			.get();
-		const insert = database.prepare(
-			'INSERT INTO transcript_events (session_id, seq, event_json, created_at) VALUES (?, ?, ?, ?)',
-		);
-		for (let seq = 0; seq < megabytes * 500; seq++) {
-			const at = Date.now() + seq;
-			insert.run(
-				sessionId,
-				seq,
-				JSON.stringify({type: 'message', timestamp: at, message: {role: 'user', content: 'word '.repeat(400)}}),
-				at,
-			);
-		}
+		const append = appendTurn(database);
+		for (let turn = 0; turn < megabytes * 500; turn++) append();
 	});
 }
 

@@ -2,6 +2,7 @@ import {expect, test} from 'vitest';
 import {validate} from '../../source/config/validate.js';
 import {newestRules, rulesFor} from '../../source/model/releases.js';
 import {routeMessage} from '../../source/model/routing/inbound.js';
+import {considerationsOf} from '../../source/model/routing/route.js';
 import {routeCore} from '../../source/model/routing/route.js';
 import {createRouter} from '../../source/model/routing/router.js';
 import {sendVerdict} from '../../source/model/send-policy.js';
@@ -31,7 +32,9 @@ test('every binding says why it won or lost', () => {
 		{channel: 'slack', peer: {kind: 'direct', id: 'u1'}},
 	];
 	const router = createRouter({bindings: matches.map(match => ({agentId: 'main', match}))}, newestRules);
-	const {considered} = routeMessage(router, {channel: 'slack', teamId: 'T1', peer: {kind: 'direct', id: 'U1'}});
+	const considered = considerationsOf(
+		routeMessage(router, {channel: 'slack', teamId: 'T1', peer: {kind: 'direct', id: 'U1'}}),
+	);
 	expect(considered.map(item => item.mismatch ?? item.outcome)).toEqual([
 		'channel',
 		'account',

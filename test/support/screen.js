@@ -20,7 +20,7 @@ function crossed(value) {
 }
 
 function acrossThreads(source) {
-	const methods = ['watch', 'unwatch', 'ask', 'hold', 'preview', 'perform', 'moveDemo', 'close'];
+	const methods = ['follow', 'watch', 'unwatch', 'ask', 'hold', 'preview', 'perform', 'moveDemo', 'close'];
 	const call =
 		method =>
 		async (...args) =>
@@ -52,6 +52,7 @@ export class Screen {
 			finish: error => (screen.error ??= error),
 		});
 		await screen.controller.start();
+		screen.source.follow();
 		return screen;
 	}
 

@@ -106,7 +106,7 @@ test('after any writes to a SQLite store, the screen’s data is that of a fresh
 		removal: (state, row) => state.remove(peer(row)),
 		'deleted agent': ({dir}) => rmSync(path.join(dir, 'agents/ops'), {recursive: true, force: true}),
 		'new agent': (state, row, serial) => state.put({[`agent:new${serial}:main`]: {}}),
-		'growing log': (state, row, serial) => state.sql(`CREATE TABLE bulk${serial} AS SELECT zeroblob(300000)`),
+		'growing log': (state, row, serial) => state.sql(`CREATE TABLE bulk${serial} AS SELECT zeroblob(6000000)`),
 		'archive file': ({dir}, row) =>
 			writeFiles(dir, {[`agents/main/sessions/${row}.jsonl.deleted.2026-01-01T00-00-00Z`]: 'x'}),
 		'legacy store': ({dir}) => writeFiles(dir, {'agents/main/sessions/sessions.json': {'agent:main:lost': {}}}),

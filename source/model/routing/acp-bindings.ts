@@ -1,6 +1,7 @@
-import {createHash} from 'node:crypto';
+import {sha256} from '@noble/hashes/sha2.js';
+import {bytesToHex, utf8ToBytes} from '@noble/hashes/utils.js';
 import {channelOf} from '../channels/index.js';
-import type {BindingRule} from './bindings.js';
+import {fitOf, type BindingRule} from './bindings.js';
 import type {Choice} from './route.js';
 
 type Routed = Choice['message'];
@@ -8,7 +9,8 @@ type Routed = Choice['message'];
 const idsOf = (message: Routed) => channelOf(message.channel).acpIds?.(message).filter(Boolean) ?? [];
 
 function keyRestFor({channel, accountId}: Routed, conversationId = ''): string {
-	const hash = createHash('sha256').update(`${channel}:${accountId}:${conversationId}`).digest('hex');
+	// Loading Node's crypto would slow every start.
+	const hash = bytesToHex(sha256(utf8ToBytes(`${channel}:${accountId}:${conversationId}`)));
 	return `acp:binding:${channel}:${accountId}:${hash.slice(0, 16)}`;
 }
 
@@ -18,8 +20,8 @@ export const takesAcpBindings = (message: Routed): boolean => idsOf(message).len
 export const possibleAcpKeys = (message: Routed): string[] => idsOf(message).map(id => keyRestFor(message, id));
 
 /** The ACP binding that holds the message. Its own account beats `*`, and then the chat itself beats its parent. */
-export function acpBindingFor({considered, message}: Choice): {rule: BindingRule; key: string} | undefined {
-	const rules = considered.flatMap(item => (item.outcome === 'mismatch' && item.mismatch === 'acp' ? item.rule : []));
+export function acpBindingFor({contest, message}: Choice): {rule: BindingRule; key: string} | undefined {
+	const rules = contest.bindings.filter(rule => rule.binding.type === 'acp' && fitOf(rule, contest.message) === 'acp');
 	if (rules.length === 0) return undefined;
 	const ids = idsOf(message);
 	const {acpId = String} = channelOf(message.channel);

@@ -71,37 +71,51 @@ function tierOf(rule: BindingRule, message: Message): Tier | undefined {
 	return rule.accountId === '*' ? 'binding.channel' : 'binding.account';
 }
 
-function consider(rule: BindingRule, message: Message): Consideration {
-	const miss = (mismatch: Mismatch): Consideration => ({rule, outcome: 'mismatch', mismatch});
-	if (!rule.channel || rule.channel !== message.channel) return miss('channel');
-	if (rule.accountId !== '*' && rule.accountId !== message.accountId) return miss('account');
-	if (rule.peer?.id === '') return miss('blank-peer');
-	if (rule.binding.type === 'acp') return miss('acp');
+/** The tier at which a binding fits a message, or why it does not. */
+export function fitOf(rule: BindingRule, message: Message): Tier | Mismatch {
+	if (!rule.channel || rule.channel !== message.channel) return 'channel';
+	if (rule.accountId !== '*' && rule.accountId !== message.accountId) return 'account';
+	if (rule.peer?.id === '') return 'blank-peer';
+	if (rule.binding.type === 'acp') return 'acp';
 	const tier = tierOf(rule, message);
-	if (!tier) return miss('peer');
-	if (rule.guildId && rule.guildId !== message.guildId?.trim()) return miss('guild');
-	if (rule.teamId && rule.teamId !== message.teamId?.trim()) return miss('team');
-	if (rule.roles && !rule.roles.some(role => message.memberRoleIds?.includes(role))) return miss('roles');
-	return {rule, outcome: 'won', tier};
+	if (!tier) return 'peer';
+	if (rule.guildId && rule.guildId !== message.guildId?.trim()) return 'guild';
+	if (rule.teamId && rule.teamId !== message.teamId?.trim()) return 'team';
+	if (rule.roles && !rule.roles.some(role => message.memberRoleIds?.includes(role))) return 'roles';
+	return tier;
 }
 
-/** Every binding with why it won or lost, for a message whose channel and account are normalised. */
+const ranks = new Map<string, number>(tiers.map((tier, rank) => [tier, rank]));
+
+export const isTier = (fit: Tier | Mismatch): fit is Tier => ranks.has(fit);
+
+/** For a message whose channel and account are normalised. */
+export function winningBinding(
+	rules: readonly BindingRule[],
+	message: Message,
+): {rule: BindingRule; tier: Tier} | undefined {
+	let winner: ReturnType<typeof winningBinding>;
+	for (const rule of rules) {
+		const tier = fitOf(rule, message);
+		if (isTier(tier) && (!winner || tiers.indexOf(tier) < tiers.indexOf(winner.tier))) winner = {rule, tier};
+	}
+	return winner;
+}
+
+/** Every binding with why it won or lost. */
 export function considerBindings(rules: readonly BindingRule[], message: Message): Consideration[] {
-	const considered = rules.map(rule => consider(rule, message));
-	const rank = (item: Consideration) => (item.outcome === 'mismatch' ? Infinity : tiers.indexOf(item.tier));
-	const best = considered.reduce((lowest, item) => Math.min(lowest, rank(item)), Infinity);
-	const winner = considered.find(item => rank(item) === best);
-	return considered.map(item =>
-		item === winner || item.outcome === 'mismatch'
-			? item
-			: {...item, outcome: rank(item) === best ? 'later' : 'outranked'},
-	);
+	const winner = winningBinding(rules, message);
+	return rules.map(rule => {
+		const fit = fitOf(rule, message);
+		if (!isTier(fit)) return {rule, outcome: 'mismatch', mismatch: fit};
+		return {rule, tier: fit, outcome: rule === winner?.rule ? 'won' : fit === winner?.tier ? 'later' : 'outranked'};
+	});
 }
 
 /** Whether the first binding, written earlier, wins every message that the second one fits. */
 export function alwaysBeats(first: BindingRule, second: BindingRule): boolean {
 	const sample: Message = {...second, peer: second.peer ?? {kind: 'direct', id: ''}, memberRoleIds: second.roles};
-	const [mine, theirs] = [consider(first, sample), consider(second, sample)];
-	if (mine.outcome === 'mismatch' || theirs.outcome === 'mismatch' || mine.tier !== theirs.tier) return false;
+	const fit = fitOf(first, sample);
+	if (!isTier(fit) || fit !== fitOf(second, sample)) return false;
 	return !first.roles || (second.roles ?? []).every(role => first.roles?.includes(role));
 }

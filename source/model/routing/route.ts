@@ -3,7 +3,7 @@ import {accountSlug, isMainKey, mainKeyOf, normalizeKey} from '../keys.js';
 import type {Rules} from '../releases.js';
 import type {ConfigPath, DmScope, GroupScope, Settings} from '../settings.js';
 import type {Accounts} from './accounts.js';
-import {considerBindings, type BindingRule, type Consideration, type Tier} from './bindings.js';
+import {considerBindings, winningBinding, type BindingRule, type Consideration, type Tier} from './bindings.js';
 import type {IdentityLink, LinkFinder} from './identity.js';
 import type {Message} from './message.js';
 import type {DefaultOwner} from './roster.js';
@@ -27,7 +27,8 @@ export type Scope = {readonly source?: ConfigPath; readonly isChannelsOwn?: bool
 
 export type Choice = {
 	readonly message: Message & {readonly accountId: string};
-	readonly considered: readonly Consideration[];
+	/** The bindings, and the message as they saw it. A channel may go on to change `message`. */
+	readonly contest: {readonly bindings: readonly BindingRule[]; readonly message: Message};
 	readonly winner?: BindingRule;
 	readonly matchedBy: Tier | 'default';
 	/** Unset when no agent owns the message. */
@@ -46,12 +47,16 @@ export type Route = Choice & {
 
 export function chooseAgent(router: Router, inbound: Message): Choice {
 	const message = {...inbound, channel: fold(inbound.channel), accountId: accountSlug(inbound.accountId)};
-	const considered = considerBindings(router.bindings, message);
-	const won = considered.find(item => item.outcome === 'won');
-	return won?.outcome === 'won'
-		? {message, considered, winner: won.rule, matchedBy: won.tier, agentId: won.rule.agentId}
-		: {message, considered, matchedBy: 'default', agentId: router.owner.agentId};
+	const contest = {bindings: router.bindings, message};
+	const won = winningBinding(router.bindings, message);
+	return won
+		? {message, contest, winner: won.rule, matchedBy: won.tier, agentId: won.rule.agentId}
+		: {message, contest, matchedBy: 'default', agentId: router.owner.agentId};
 }
+
+/** Why each binding won or lost. It is worked out when wanted, since a simulation holds thousands of routes. */
+export const considerationsOf = ({contest}: Choice): Consideration[] =>
+	considerBindings(contest.bindings, contest.message);
 
 export function scopeFor({settings}: Router, {message, winner}: Choice): Scope {
 	const setting = message.peer.kind === 'direct' ? 'dmScope' : 'groupScope';

@@ -47,6 +47,7 @@ export class AgentStore implements Store {
 	needsRescan = false;
 	/** Whether it has been written since every row was last compared in full. */
 	isWritten = false;
+	commits = 0;
 	#backend?: Backend;
 	#failure?: {readonly problem: Problem; readonly files: string; readonly at: number};
 	#openedWith = '';
@@ -92,12 +93,13 @@ export class AgentStore implements Store {
 			const isDropped = this.#dropIfGone();
 			const wasOpen = this.#backend !== undefined;
 			this.#choose();
-			const changed = this.#backend?.readRecent() ?? false;
-			this.needsRescan ||= changed;
-			this.isWritten ||= changed && wasOpen;
+			const sign = this.#backend?.readRecent() ?? 'none';
+			this.commits += Number(sign !== 'none');
+			this.needsRescan ||= sign !== 'none';
+			this.isWritten ||= sign !== 'none' && wasOpen;
 			this.isLoaded ||= !this.needsRescan;
 			this.#failure = undefined;
-			return changed || isDropped || failure !== undefined;
+			return sign === 'change' || isDropped || failure !== undefined;
 		} catch (error) {
 			this.#fail(error);
 			return this.#failure?.problem.message !== failure?.problem.message;
@@ -117,7 +119,7 @@ export class AgentStore implements Store {
 		}
 	}
 
-	/** Changes when any file of the store does, including those that no commit announces. */
+	/** Changes with anything that is read besides the rows, including files that no commit announces. */
 	*filesStamp(): Task<string> {
 		const other = () => ({kind: 'other', usedBy: []}) as const;
 		const folder = path.dirname(this.place.jsonPath);
@@ -127,7 +129,7 @@ export class AgentStore implements Store {
 				...(yield* filesIn(path.join(folder, 'cold'), other)),
 			];
 			const times = files.reduce((sum, file) => sum + (file.modifiedAt % 1e9), 0);
-			return [this.#files(), files.length, bytesOf(files), times].join();
+			return [this.queries ? this.#backend?.stamp() : this.#files(), files.length, bytesOf(files), times].join();
 		} catch (error) {
 			return messageOf(error);
 		}

@@ -30,9 +30,14 @@ export type StoreQueries = {
 	legacyKeys(): string[];
 };
 
+/** `write` means that the store was written, perhaps only to tables that are not read. */
+export type Sign = 'none' | 'write' | 'change';
+
 export type Backend = StoreQueries & {
-	/** Takes in the likeliest changes at once, and says whether there were any. */
-	readRecent(): boolean;
+	/** Takes in the likeliest changes at once. */
+	readRecent(): Sign;
+	/** Changes when anything does that is read besides the rows and the files beside them. */
+	stamp(): string;
 	/** Finds the other changes that leave a cheap sign, or `inFull` all of them, a slice at a time. */
 	rescan(inFull: boolean): Task<void>;
 	close(): void;

@@ -1,65 +1,34 @@
-import {readFileSync} from 'node:fs';
 import path, {dirname} from 'node:path';
 import type {ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
 import {newestFirst, type Session} from '../../model/session.js';
 import {isMessage, transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
-import {mebibyte, shortSize} from '../../util/units.js';
-import {addTo, asRecord, asText, isRecord, own, type Json} from '../../util/values.js';
+import {mebibyte} from '../../util/units.js';
+import {addTo} from '../../util/values.js';
 import {fingerprintOf, namesIn, realPath, statOf} from '../files/file-system.js';
 import {readJsonl, readRange} from '../files/jsonl.js';
-import {readSteadily, unsteady} from '../files/steady-read.js';
-import {unreadable} from '../problems.js';
 import type {AuditTrail} from '../shared/audit.js';
-import type {Backend, Transcripts} from './backend.js';
+import type {Backend, Sign, Transcripts} from './backend.js';
+import {readEntries, readEntriesSteadily, type Entry} from './json-entries.js';
 import {archivedAtOf, bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
 import type {SessionTable} from './session-table.js';
 
-const largestStore = 256 * mebibyte;
+/** A larger file is read in slices, so that questions are answered meanwhile. */
+const largestAtOnce = 2 * mebibyte;
 /** The gateway assumes that a transcript larger than this has messages. */
 const inspectedBytes = 4096;
 
 const nameBeforeArchiving = (name: string) => name.replace(/\.jsonl\.(reset|deleted)\..*/s, '.jsonl');
 
-function parseStore(text: string): unknown {
-	try {
-		return JSON.parse(text);
-	} catch (error) {
-		// The parser's own message quotes the file, which may be message text.
-		const offset = /position (\d+)/.exec(String(error))?.[1];
-		const place = offset ? ` at line ${text.slice(0, Number(offset)).split('\n').length}` : '';
-		throw unsteady(new Error(`it is not valid JSON${place}, as if half written. Restore it from a backup.`));
-	}
-}
-
-function readOnce(file: string): Json {
-	const fingerprint = fingerprintOf(file);
-	const stats = statOf(file);
-	if (!stats?.isFile()) throw new Error(stats ? 'it is not a regular file.' : 'the file was deleted or moved.');
-	if (stats.size > largestStore) throw new Error(`it is over clawloupe's limit of ${shortSize(largestStore)}.`);
-	const bytes = readFileSync(file);
-	// A file that was replaced was read whole. One that was rewritten in place may not have been.
-	if (statOf(file)?.ino === stats.ino && fingerprintOf(file) !== fingerprint) throw unsteady();
-	const store = parseStore(new TextDecoder().decode(bytes));
-	if (!isRecord(store)) throw new Error('it is not a JSON object from session keys to entries.');
-	return store;
-}
-
-export function readJsonStore(file: string, patience: number): Json {
-	try {
-		return readSteadily(file, patience, () => readOnce(file));
-	} catch (error) {
-		throw unreadable(file, error);
-	}
-}
-
 /** An agent's `sessions.json`, with the transcript files beside it. */
 export class JsonStore implements Backend {
 	readonly format = 'json';
 	readonly #folder: string;
-	#entries: Json = {};
-	#readAs = '';
+	#entries = new Map<string, Entry>();
+	#noticedAs = '';
+	#isBehind = false;
+	#hasFailed = false;
 
 	constructor(
 		readonly path: string,
@@ -70,27 +39,40 @@ export class JsonStore implements Backend {
 		this.#folder = dirname(path);
 	}
 
-	readRecent(): boolean {
+	readRecent(): Sign {
 		const fingerprint = fingerprintOf(this.path);
-		if (fingerprint === this.#readAs) return false;
-		const entries = readJsonStore(this.path, this.patience);
-		for (const [key, entry] of Object.entries(entries)) this.table.put(key, entry);
-		this.table.keepOnly(key => Object.hasOwn(entries, key));
-		this.#entries = entries;
-		this.#readAs = fingerprint;
-		return true;
+		if (fingerprint === this.#noticedAs) return 'none';
+		// After a failure, only a reading that succeeds may call the store sound again.
+		this.#isBehind = !this.#hasFailed && (statOf(this.path)?.size ?? 0) > largestAtOnce;
+		if (!this.#isBehind) this.#take(this.#readAtOnce());
+		this.#noticedAs = fingerprint;
+		return 'change';
+	}
+
+	stamp(): string {
+		return this.#noticedAs;
 	}
 
 	*rescan(): Task<void> {
-		// A readRecent has read the whole file already.
+		if (!this.#isBehind) return;
+		this.#isBehind = false;
+		let entries: Entry[];
+		try {
+			entries = yield* readEntries(this.path, this.table.agentId, this.#entries.values());
+		} catch {
+			// This waits for a write to end, and names the cause of anything else.
+			entries = this.#readAtOnce();
+		}
+		this.#take(entries);
 	}
 
 	close(): void {
-		this.#readAs = '';
+		this.#noticedAs = '';
+		this.#hasFailed = true;
 	}
 
 	rows(): Session[] {
-		return Object.keys(this.#entries).flatMap(key => this.table.rows.get(key) ?? []);
+		return [...this.#entries.keys()].flatMap(key => this.table.rows.get(key) ?? []);
 	}
 
 	chats(session: Session): ChatRecord[] {
@@ -129,19 +111,18 @@ export class JsonStore implements Backend {
 	}
 
 	*diskUse(): Task<DiskUse> {
+		const entries = this.#entries;
 		const users = new Map<string, string[]>();
 		for (const session of this.rows()) {
 			addTo(users, sessionIdIn(path.basename(this.#transcriptFile(session))), session.key);
-			const skills = asRecord(asRecord(own(this.#entries, session.key)).skillsSnapshot);
-			addTo(users, asText(asRecord(skills.promptRef).hash) ?? '', session.key);
+			addTo(users, entries.get(session.key)?.promptHash ?? '', session.key);
 		}
 		const usersOf = (name: string) => users.get(name) ?? [];
 		const files = yield* sessionFiles(this.#folder, usersOf, name => ({
 			kind: 'blob',
 			usedBy: usersOf(sessionIdIn(name)),
 		}));
-		const entries = this.#entries;
-		const entryBytes = (key: string) => Buffer.byteLength(JSON.stringify({[key]: entries[key]}, undefined, 2)) - 2;
+		const entryBytes = (key: string) => entries.get(key)?.bytes ?? 0;
 		return {totalBytes: bytesOf(files), files, pastTranscripts: [], entryBytes};
 	}
 
@@ -158,6 +139,18 @@ export class JsonStore implements Backend {
 
 	legacyKeys(): [] {
 		return [];
+	}
+
+	#readAtOnce(): Entry[] {
+		return readEntriesSteadily(this.path, this.table.agentId, [...this.#entries.values()], this.patience);
+	}
+
+	#take(read: readonly Entry[]): void {
+		const entries = new Map(read.map(entry => [entry.key, entry]));
+		for (const [key, entry] of entries) if (entry !== this.#entries.get(key)) this.table.put(key, entry.session);
+		this.table.keepOnly(key => entries.has(key));
+		this.#entries = entries;
+		this.#hasFailed = false;
 	}
 
 	/** With `sizes`, each file is read only as far as it went when they were taken. */

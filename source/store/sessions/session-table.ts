@@ -1,7 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {RowChange} from '../../model/observe.js';
-import {toSession, type Session} from '../../model/session.js';
-import {isRecord} from '../../util/values.js';
+import type {Session} from '../../model/session.js';
 
 /** One agent's rows as last read. An unchanged row keeps its identity, so work done on it can be reused. */
 export class SessionTable {
@@ -12,15 +11,15 @@ export class SessionTable {
 
 	constructor(readonly agentId: string) {}
 
-	put(key: string, entry: unknown): void {
-		if (!isRecord(entry)) {
+	/** With no session, the key's entry is damaged. */
+	put(key: string, after: Session | undefined): void {
+		if (!after) {
 			this.remove(key);
 			this.damaged.add(key);
 			return;
 		}
 		this.damaged.delete(key);
 		const before = this.rows.get(key);
-		const after = toSession(this.agentId, key, entry);
 		if (before && isDeepStrictEqual(before, after)) return;
 		this.rows.set(key, after);
 		this.#changes.push({before, after});

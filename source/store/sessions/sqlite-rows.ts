@@ -1,9 +1,12 @@
+import {toSession} from '../../model/session.js';
 import type {Task} from '../../util/task.js';
+import {isRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import type {SessionTable} from './session-table.js';
 
 type Row = [key: string, stamp: string, entry: string | null];
 
+const newestFew = 10;
 const newestPage = 100;
 const keysPerSlice = 500;
 const rowsPerSlice = 100;
@@ -19,20 +22,23 @@ const selectRows = `SELECT session_key, ${stamp}, ${entry} FROM session_nodes`;
 /** Keeps a table in step with `session_nodes`, parsing only the rows that changed. */
 export class SqliteRows {
 	readonly #stamps = new Map<string, string>();
-	#newest = new Map<string, string | null>();
+	#newest = new Map<string, string>();
 
 	constructor(
 		private readonly database: ReadOnlyDatabase,
 		private readonly table: SessionTable,
 	) {}
 
-	/** The newest rows are where nearly all writes land, so they are compared in full. */
-	readNewest(): void {
-		const rows = this.database.tuples<Row>(`${selectRows} ORDER BY updated_at DESC LIMIT ${newestPage}`);
-		for (const row of rows) {
-			if (this.#newest.get(row[0]) !== row[2] || this.#stamps.get(row[0]) !== row[1]) this.#absorb(row);
-		}
-		this.#newest = new Map(rows.map(([key, , json]) => [key, json]));
+	/** The newest rows are where nearly all writes land, so their stored text is compared. Says whether any differed. */
+	readNewest(): boolean {
+		const sql = 'SELECT session_key, entry_json FROM session_nodes ORDER BY updated_at DESC LIMIT ?';
+		const differs = ([key, json]: [string, string]) => this.#newest.get(key) !== json || !this.#stamps.has(key);
+		// Most commits are to other tables, and a row that is written nearly always becomes the newest.
+		if (!this.database.tuples<[string, string]>(sql, newestFew).some(differs)) return false;
+		const rows = this.database.tuples<[string, string]>(sql, newestPage);
+		this.#reread(rows.filter(differs).map(([key]) => key));
+		this.#newest = new Map(rows);
+		return true;
 	}
 
 	/** Compares every row in full. Going by rowid reads the file front to back. */
@@ -84,7 +90,8 @@ export class SqliteRows {
 	#absorb([key, rowStamp, json]: Row): void {
 		this.#stamps.set(key, rowStamp);
 		// An empty entry is no session: it only anchors transcripts that the gateway has kept.
-		if (json === '{}') this.table.remove(key);
-		else this.table.put(key, json === null ? undefined : JSON.parse(json));
+		if (json === '{}') return this.table.remove(key);
+		const stored: unknown = json && JSON.parse(json);
+		this.table.put(key, isRecord(stored) ? toSession(this.table.agentId, key, stored) : undefined);
 	}
 }

@@ -5,16 +5,24 @@ import type {Session} from '../../model/session.js';
 import {isMessage, type TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
 import {asText, unique} from '../../util/values.js';
-import {isMissing, statOf} from '../files/file-system.js';
+import {fingerprintOf, isMissing, statOf} from '../files/file-system.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
-import {healthOf, type DatabaseHealth} from '../sqlite/health.js';
-import type {Backend, Transcripts} from './backend.js';
-import {readJsonStore} from './json-store.js';
+import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
+import type {Backend, Sign, Transcripts} from './backend.js';
+import {readEntriesSteadily} from './json-entries.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import type {SessionTable} from './session-table.js';
 import {SqliteRows} from './sqlite-rows.js';
 import {readParticipants, readChats} from './sqlite-senders.js';
 import {readTranscript, readTranscriptStart} from './sqlite-transcript.js';
+
+/** The tables that say who wrote where, each with the columns that a write to it moves. */
+const summedColumns = {
+	conversations: ['updated_at'],
+	session_conversations: ['last_seen_at'],
+	session_participants: ['last_prompted_at', 'contribution_count'],
+	session_windows: ['updated_at'],
+};
 
 /** An agent's `openclaw-agent.sqlite`. */
 export class SqliteStore implements Backend {
@@ -23,6 +31,7 @@ export class SqliteStore implements Backend {
 	readonly #rows: SqliteRows;
 	#isLoaded = false;
 	#hasReadRecent = false;
+	#lastTurn = 0;
 
 	constructor(
 		private readonly database: ReadOnlyDatabase,
@@ -46,11 +55,25 @@ export class SqliteStore implements Backend {
 		};
 	}
 
-	readRecent(): boolean {
-		if (!this.database.poll() && this.#hasReadRecent) return false;
-		this.#rows.readNewest();
+	readRecent(): Sign {
+		if (!this.database.poll() && this.#hasReadRecent) return 'none';
+		const wasRead = this.#hasReadRecent;
+		const lastTurn = this.#lastTurn;
+		const hasNewRows = this.#rows.readNewest();
+		this.#lastTurn = this.#lastTranscriptRowid();
 		this.#hasReadRecent = true;
-		return true;
+		return !wasRead || hasNewRows || lastTurn !== this.#lastTurn ? 'change' : 'write';
+	}
+
+	stamp(): string {
+		const sums = Object.entries(summedColumns).map(([table, wanted]) => {
+			const totals = wanted
+				.filter(name => this.database.columnsOf(table).includes(name))
+				.map(name => `total(${name} % 1000003)`);
+			return totals.length > 0 && this.database.tuples(`SELECT count(*), ${totals.join()} FROM ${table}`);
+		});
+		const freePages = Math.round(Number(this.database.value('PRAGMA freelist_count')) / 16);
+		return JSON.stringify([sums, roughSizeOf(this.path), freePages, this.#lastTurn, fingerprintOf(this.legacyPath)]);
 	}
 
 	*rescan(inFull: boolean): Task<void> {
@@ -80,7 +103,7 @@ export class SqliteStore implements Backend {
 	}
 
 	transcriptsAsOfNow(): Transcripts {
-		const lastRowid = Number(this.database.value('SELECT max(rowid) FROM transcript_events'));
+		const lastRowid = this.#lastTranscriptRowid();
 		return key => this.#transcript(key, lastRowid);
 	}
 
@@ -118,7 +141,16 @@ export class SqliteStore implements Backend {
 	}
 
 	legacyKeys(): string[] {
-		return statOf(this.legacyPath) ? Object.keys(readJsonStore(this.legacyPath, this.database.patience)) : [];
+		if (!statOf(this.legacyPath)) return [];
+		return unique(
+			readEntriesSteadily(this.legacyPath, this.table.agentId, [], this.database.patience).map(({key}) => key),
+		);
+	}
+
+	#lastTranscriptRowid(): number {
+		return this.database.hasTable('transcript_events')
+			? Number(this.database.value('SELECT max(rowid) FROM transcript_events'))
+			: 0;
 	}
 
 	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {

@@ -2,12 +2,11 @@ import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {RuntimeBinding} from '../../model/routing/runtime-bindings.js';
 import type {Cursor} from '../../model/signals/cursor.js';
-import {mebibyte} from '../../util/units.js';
 import {asNumber, asRecord, asText, parseRecord} from '../../util/values.js';
 import {quietly, refuseBrokenLink, statOf} from '../files/file-system.js';
 import {storeProblem, type Problem} from '../problems.js';
 import {ReadOnlyDatabase} from '../sqlite/database.js';
-import {healthOf, type DatabaseHealth} from '../sqlite/health.js';
+import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
 import {AuditTrail} from './audit.js';
 import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
@@ -31,6 +30,7 @@ const nothing: SharedFacts = {registry: [], latestSequence: 0, cursors: [], runt
 export class SharedStore {
 	facts = nothing;
 	problem?: Problem;
+	commits = 0;
 	readonly path: string;
 	readonly audit = new AuditTrail(() => this.#readable);
 	readonly #database: ReadOnlyDatabase;
@@ -56,10 +56,13 @@ export class SharedStore {
 			if (!statOf(this.path)) return this.#forget();
 			admit(this.path);
 			if (!this.#database.poll()) return false;
+			this.commits++;
+			const known = this.facts;
 			this.facts = this.#read();
 			this.problem = undefined;
 			this.#isWritten = true;
-			return true;
+			// The lease is renewed all the time, and only says whether the gateway is up, which each poll asks anyway.
+			return !isDeepStrictEqual({...known, lease: undefined}, {...this.facts, lease: undefined}) || known === nothing;
 		} catch (error) {
 			this.close();
 			this.facts = nothing;
@@ -84,9 +87,7 @@ export class SharedStore {
 				this.#historyStamp = JSON.stringify([pruned, this.audit.reread(), Math.round(Number(freePages) / 16)]);
 			});
 		}
-		// A lease renewal grows the log by a page, which changes no answer.
-		const sizes = [this.path, `${this.path}-wal`].map(file => (quietly(() => statOf(file))?.size ?? 0) / mebibyte);
-		return [this.#historyStamp, ...sizes.map(Math.ceil)].join();
+		return `${this.#historyStamp} ${roughSizeOf(this.path)}`;
 	}
 
 	health(): DatabaseHealth | undefined {
@@ -150,8 +151,8 @@ export class SharedStore {
 		if (columns.length === 0) return [];
 		// An upgraded database gains this column only when the gateway first writes a cursor.
 		const storePath = columns.includes('watcher_store_path') ? 'watcher_store_path' : 'NULL';
-		const stamp = this.#database.value(`SELECT concat_ws(' ', count(*), sum(rowid), sum(last_seen_sequence),
-			sum(notified_sequence), sum(material_sequence), sum(updated_at % 1000000007), sum(length(provenance)), sum(length(${storePath})))
+		const stamp = this.#database.value(`SELECT concat_ws(' ', count(*),
+			sum(rowid + last_seen_sequence + notified_sequence + material_sequence + updated_at % 1000000007))
 			FROM session_watch_cursors`);
 		if (stamp === this.#cursorStamp) return this.facts.cursors;
 		const rows = this.#database.tuples<[string, string, number, number, number, string, number, string | null]>(

@@ -1,5 +1,6 @@
 import type {Task} from '../../util/task.js';
-import {statOf} from '../files/file-system.js';
+import {mebibyte} from '../../util/units.js';
+import {quietly, statOf} from '../files/file-system.js';
 import type {ReadOnlyDatabase} from './database.js';
 
 export type TableSize = {readonly name: string; readonly bytes: number};
@@ -56,4 +57,10 @@ export function healthOf(database: ReadOnlyDatabase): DatabaseHealth {
 		freeShare: freePages / pages,
 		tableSizes: () => tableSizes(database, pages - freePages),
 	};
+}
+
+/** Every commit grows the log by a page until it is checkpointed at about 4 MiB, and that changes no answer. */
+export function roughSizeOf(file: string): string {
+	const sizeOf = (name: string) => (quietly(() => statOf(name))?.size ?? 0) / mebibyte;
+	return `${Math.ceil(sizeOf(file))} ${Math.floor(sizeOf(`${file}-wal`) / 5)}`;
 }

@@ -37,6 +37,7 @@ const cursorColumns = [pairColumn, {...stateColumn, from: 66}, seen, notified, m
 
 function whyNoSessions({hasSessions, complete, problems}: Overview): string {
 	if (hasSessions) return complete ? 'No session matches. Esc clears the filter.' : 'No match so far; still loading.';
+	if (!complete) return 'Reading the store…';
 	if (problems.length > 0) return 'No store could be read. The cause is shown above.';
 	return 'No sessions are stored here yet. The first one appears when a message arrives.';
 }
