@@ -20,14 +20,16 @@ async function play(size, steps) {
 	return captures;
 }
 
-const [sessions, trace, findings, cleanup, events] = await play({columns: 132, rows: 36}, [
+const [sessions, trace, findings, cleanup, events, messages] = await play({columns: 132, rows: 36}, [
 	[['jj'], /people share[^]*Cleanup +keep/],
 	[['/c04help\r', 'w'], 'Bindings'],
-	[['6', 'j'], 'but the channel sends'],
+	[['6', 'j', 'j'], 'but the channel sends'],
 	[['5'], 'past pruneAfter'],
 	[['2', 'M'], /▸.*human_direct[^]*#\d+ human_direct[^]*step/],
+	[['7', 'x', 'x'], 'The reply was not delivered'],
 ]);
-for (const [name, picture] of Object.entries({sessions, trace, findings, cleanup, events})) save(name, [picture]);
+for (const [name, picture] of Object.entries({sessions, trace, findings, cleanup, events, messages}))
+	save(name, [picture]);
 
 const tour = await play({columns: 120, rows: 32}, [
 	[['jj'], 'people share'],

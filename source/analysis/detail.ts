@@ -1,10 +1,14 @@
 import {cite} from '../config/config.js';
+import {toolOnlySetting} from '../model/admission/index.js';
+import {errorIn, turnsBackwards} from '../model/messages/turn.js';
 import type {ResetVerdict} from '../model/reset.js';
 import {sendVerdict, type SendVerdict} from '../model/send-policy.js';
-import type {Session} from '../model/session.js';
+import {isRoom, type Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {unique} from '../util/values.js';
 import {freshnessOf, policySource, stateVersionOf} from './freshness.js';
-import {sendersOf, type Senders} from './senders.js';
+import {routerOf, storeOf} from './lookup.js';
+import type {Senders} from './senders.js';
 import {watchesBy, type Watch} from './watchers.js';
 
 /** `listed` may be only the first few. */
@@ -20,6 +24,10 @@ export type SessionDetail = {
 	readonly watching: WatchSummary;
 	readonly send?: SendVerdict;
 	readonly sendSource?: string;
+	/** Set if only the `message` tool reaches its chat. `lastTurnSent` is unset with no finished turn to judge by. */
+	readonly toolOnly?: {readonly source: string; readonly lastTurnSent?: boolean};
+	/** Of the latest run, if that failed. */
+	readonly error?: string;
 };
 
 const summarise = (watches: readonly Watch[], most: number): WatchSummary => ({
@@ -28,17 +36,33 @@ const summarise = (watches: readonly Watch[], most: number): WatchSummary => ({
 	pending: watches.filter(watch => watch.state !== 'caught-up').length,
 });
 
-/** `most` bounds each list, since one session can have thousands of senders or watches. */
-export function detailOf(snapshot: Snapshot, session: Session, now: number, most = Infinity): SessionDetail {
+/** `most` bounds each list, since one session can have thousands of watches. */
+export function detailOf(
+	snapshot: Snapshot,
+	session: Session,
+	now: number,
+	most = Infinity,
+): Omit<SessionDetail, 'senders'> {
 	const {config} = snapshot;
 	const freshness = freshnessOf(snapshot, session, now);
 	const send = config.settings && sendVerdict(config.settings.session ?? {}, session);
+	const hasFailed = session.status !== undefined && !['done', 'running'].includes(session.status);
+	const toolOnly = config.settings && session.delivery && toolOnlySetting(routerOf(config), isRoom(session));
+	const [lastTurn] =
+		hasFailed || toolOnly
+			? turnsBackwards(storeOf(snapshot, session.agentId)?.queries?.transcript(session.key) ?? [])
+			: [];
+	const errors = hasFailed ? unique([session.trouble?.error, lastTurn && errorIn(lastTurn)]).filter(Boolean) : [];
 	return {
+		error: errors.join(': ') || undefined,
+		toolOnly: toolOnly && {
+			source: cite(config, toolOnly),
+			lastTurnSent: lastTurn?.reply && lastTurn.sentByToolAt !== undefined,
+		},
 		session,
 		freshness,
 		policySource: freshness && policySource(freshness.policy, config),
 		stateVersion: stateVersionOf(snapshot, session),
-		senders: sendersOf(snapshot, session, most),
 		watchedBy: summarise(watchesBy(snapshot, 'target', session.key), most),
 		watching: summarise(watchesBy(snapshot, 'watcher', session.key), most),
 		send,

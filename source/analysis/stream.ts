@@ -85,8 +85,8 @@ export class EventStream {
 	}
 
 	#observed(isWanted: (place: number) => boolean): ObservedEvent[] {
-		return this.snapshot.observed.filter(
-			event => isWanted(event.afterSequence + event.serial / serialsPerGap) && passes(event, this.#filter),
-		);
+		return this.snapshot.observed
+			.filter(event => isWanted(event.afterSequence + event.serial / serialsPerGap) && passes(event, this.#filter))
+			.sort((a, b) => a.afterSequence - b.afterSequence);
 	}
 }

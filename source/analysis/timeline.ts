@@ -1,11 +1,10 @@
 import type {SignalEvent} from '../model/signals/events.js';
-import type {TranscriptEntry} from '../model/transcript.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {storeOf} from './lookup.js';
+import {findSession, storeOf} from './lookup.js';
+import {marked, type MarkedEntry} from './timeline-marks.js';
 
 export type TimelineEntry =
-	| (TranscriptEntry & {readonly source: 'transcript'})
-	| (SignalEvent & {readonly source: 'signal'; readonly at: number});
+	(MarkedEntry & {readonly source: 'transcript'}) | (SignalEvent & {readonly source: 'signal'; readonly at: number});
 
 const signalsPerPage = 200;
 
@@ -28,7 +27,7 @@ export function* timelineBackwards(
 	let signal = signals.next().value;
 	const transcript =
 		snapshot.heldTranscripts?.get(agentId)?.(key) ?? storeOf(snapshot, agentId)?.queries?.transcript(key);
-	for (const entry of transcript ?? []) {
+	for (const entry of marked(snapshot, findSession(snapshot, key, agentId), transcript ?? [])) {
 		for (; signal && signal.at >= entry.at; signal = signals.next().value) yield signal;
 		yield {...entry, source: 'transcript'};
 	}

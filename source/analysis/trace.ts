@@ -1,5 +1,6 @@
 import type {Config} from '../config/config.js';
 import {unknownBecause, unsetAt} from '../config/doubts.js';
+import type {Admission, Writer} from '../model/admission/admission.js';
 import {resetPolicy, resetTypeOf, type ResetPolicy, type ResetSubject, type ResetVerdict} from '../model/reset.js';
 import type {BindingRule} from '../model/routing/bindings.js';
 import {routeMessage, routesOf, type InboundRoute} from '../model/routing/inbound.js';
@@ -8,6 +9,7 @@ import type {DefaultOwner} from '../model/routing/roster.js';
 import {ambientWatcher, automationKey} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {admissionOf, withheldIn, type Withheld} from './admission.js';
 import {freshnessOf, policySource} from './freshness.js';
 import {doubtfulBindings} from './landing.js';
 import {findSession, isAbsent, routerAt, routerOf} from './lookup.js';
@@ -23,6 +25,8 @@ export type Destination = {
 	readonly policy: ResetPolicy;
 	readonly policySource: string;
 	readonly freshness?: ResetVerdict;
+	/** What would keep the reply from being posted, with its config line. */
+	readonly withheld?: Withheld;
 };
 
 export type Trace = {
@@ -30,6 +34,7 @@ export type Trace = {
 	readonly owner: DefaultOwner;
 	/** Unset for a cron job or a hook, which no binding sees. */
 	readonly route?: InboundRoute;
+	readonly admission?: Admission;
 	/** The message named no account, so it is on the channel's default one. */
 	readonly isAccountAssumed?: boolean;
 	/** Those that might take the message, depending on a variable that is not set. */
@@ -62,7 +67,7 @@ function destinationOf(
 	};
 }
 
-export function traceMessage(snapshot: Snapshot, message: Message, now: number): Trace {
+export function traceMessage(snapshot: Snapshot, message: Message, now: number, writer: Writer = {}): Trace {
 	const {config} = snapshot;
 	const router = routerAt(snapshot, config, now);
 	const route = routeMessage(router, message);
@@ -75,7 +80,10 @@ export function traceMessage(snapshot: Snapshot, message: Message, now: number):
 	const destinations = routesOf(route).flatMap(({agentId, sessionKey, missing}) => {
 		if (!agentId || !sessionKey) return [];
 		const subject = {type: resetTypeOf(sessionKey, message.peer.kind, inThread), channel: message.channel};
-		const destination = destinationOf(snapshot, agentId, sessionKey, subject, now);
+		const found = destinationOf(snapshot, agentId, sessionKey, subject, now);
+		const {channel, peer} = route.message;
+		const next = {key: sessionKey, sendPolicy: found.session?.sendPolicy, chatType: peer.kind, delivery: {channel}};
+		const destination = {...found, withheld: withheldIn(config, next, peer.kind !== 'direct')};
 		return missing ? {...destination, exists: undefined} : destination;
 	});
 	const isBound = override?.kind === 'acp' || override?.kind === 'runtime';
@@ -83,6 +91,7 @@ export function traceMessage(snapshot: Snapshot, message: Message, now: number):
 		config,
 		owner: router.owner,
 		route,
+		admission: admissionOf(snapshot, router, route, writer),
 		isAccountAssumed: !message.accountId?.trim(),
 		doubtful: doubtfulBindings(router, message, route),
 		destinations,

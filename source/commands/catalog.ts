@@ -6,6 +6,7 @@ import {runCleanup} from './cleanup.js';
 import type {Command} from './command.js';
 import {runConfig} from './config.js';
 import {runEvents} from './events.js';
+import {runMessages} from './messages.js';
 import {runReport} from './report.js';
 import {runRoute} from './route.js';
 import {sessionActionCommand} from './session-action.js';
@@ -14,6 +15,7 @@ import {runShow} from './show.js';
 import {runSimulate} from './simulate.js';
 import {runTimeline} from './timeline.js';
 import {runWatchers} from './watchers.js';
+import {runWhy} from './why.js';
 
 export type Listing = {
 	readonly usage: string;
@@ -37,6 +39,20 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		takes: 'words',
 		flags: ['active'],
 		run: runSessions,
+	},
+	messages: {
+		usage: 'messages [FILTER…] [--since TIME] [--content] [--follow]',
+		summary: 'What became of each message that arrived',
+		takes: 'words',
+		flags: ['since', 'content', 'follow'],
+		run: runMessages,
+	},
+	why: {
+		usage: 'why WHO [--at TIME] [--content]',
+		summary: 'Why a message from a name, an id or a key got no reply',
+		takes: 'words',
+		flags: ['at', 'content'],
+		run: runWhy,
 	},
 	show: {usage: 'show KEY', summary: 'One session in full', takes: 'key', run: runShow},
 	timeline: {
@@ -68,9 +84,22 @@ export const catalog: Readonly<Record<string, Listing>> = {
 	watchers: {usage: 'watchers', summary: 'Every watcher cursor, and what it is owed', run: runWatchers},
 	route: {
 		usage:
-			'route --channel C --peer KIND:ID [--account A] [--parent-peer KIND:ID]\n        [--guild G] [--team T] [--role R]… [--thread ID]\n  route --cron JOB | --hook ID',
-		summary: 'Where a message goes, and why',
-		flags: ['channel', 'account', 'peer', 'parentPeer', 'guild', 'team', 'role', 'thread', 'cron', 'hook'],
+			'route --channel C --peer KIND:ID [--account A] [--parent-peer KIND:ID]\n        [--guild G] [--team T] [--role R]… [--thread ID] [--sender ID] [--mentioned]\n  route --cron JOB | --hook ID',
+		summary: 'Whether a message gets in, where it goes, and why',
+		flags: [
+			'channel',
+			'account',
+			'peer',
+			'parentPeer',
+			'guild',
+			'team',
+			'role',
+			'thread',
+			'sender',
+			'mentioned',
+			'cron',
+			'hook',
+		],
 		run: runRoute,
 	},
 	simulate: {

@@ -9,7 +9,17 @@ import type {Command, Invocation} from './command.js';
 function eventFields(event: StreamEvent) {
 	if (event.source === 'stored') return event;
 	const {sessionKey, agentId, kind, actorId = null, occurredAt, summary, source} = event;
-	return {sequence: null, sessionKey, agentId, kind, actorType: null, actorId, occurredAt, summary, source};
+	return {
+		sequence: null,
+		sessionKey: sessionKey || null,
+		agentId: agentId || null,
+		kind,
+		actorType: null,
+		actorId,
+		occurredAt,
+		summary,
+		source,
+	};
 }
 
 async function printNewEvents({ask, follow, overview}: Invocation, key: string | undefined): Promise<never> {

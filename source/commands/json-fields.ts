@@ -1,3 +1,4 @@
+import type {Journey} from '../analysis/messages/journey.js';
 import type {Watch} from '../analysis/watchers.js';
 import {dotted} from '../config/edits.js';
 import type {ResetVerdict} from '../model/reset.js';
@@ -52,4 +53,41 @@ export function watchFields({cursor, state, stranded, notice}: Watch): Json {
 		notice: notice ?? null,
 		updatedAt,
 	};
+}
+
+export function messageFields(journey: Journey): Json {
+	const {
+		at,
+		eventId,
+		senderId,
+		name,
+		roomName,
+		sessionKey,
+		fate,
+		basis,
+		reason,
+		source,
+		advice,
+		command,
+		text,
+		replyText,
+	} = journey;
+	const {channel, accountId, peer, threadId} = journey.message;
+	const stages = journey.stages.map(({stage, outcome, at: time, note}) => withNulls({stage, outcome, at: time, note}));
+	const fields = {
+		at,
+		channel,
+		accountId,
+		eventId,
+		peer,
+		threadId,
+		senderId,
+		name,
+		roomName,
+		sessionKey,
+		fate,
+		basis,
+		reason,
+	};
+	return {...withNulls({...fields, source, advice, command, stages}), text, replyText};
 }

@@ -22,12 +22,12 @@ function inboundFrom({flags}: Invocation): Inbound {
 		memberRoleIds: flags.role,
 		threadId: flags.thread,
 	};
-	return {message};
+	return {message, senderId: flags.sender, mentioned: flags.mentioned};
 }
 
 export const runRoute: Command = invocation => {
 	const trace = invocation.ask('trace', {inbound: inboundFrom(invocation)});
-	const {destinations, isMessage, accountId, override, matchedBy, steps, watcher} = trace;
+	const {destinations, isMessage, accountId, override, matchedBy, steps, watcher, admission} = trace;
 	const [destination] = destinations;
 	const advice = isMessage ? 'Add a binding for its channel and account.' : 'Name one with --agent.';
 	return {
@@ -40,6 +40,8 @@ export const runRoute: Command = invocation => {
 				),
 		json: () =>
 			withNulls({
+				admission:
+					admission && withNulls({verdict: admission.verdict, reason: admission.reason, source: admission.source}),
 				agentId: destination?.agentId,
 				sessionKey: destination?.key,
 				sessionKeys: destinations.map(({key}) => key),
@@ -54,6 +56,9 @@ export const runRoute: Command = invocation => {
 					mode: destination.policy.mode,
 					source: destination.policy.source?.join('.') ?? null,
 				},
+				withheld:
+					destination?.withheld && withNulls({by: destination.withheld.by, source: destination.withheld.source}),
+				recoveryGaveUp: destination?.session?.trouble?.recoveryGaveUp,
 				watcher,
 			}),
 		text: () => [{prose: traceBlocks(trace, invocation.overview.clock)}],

@@ -8,7 +8,8 @@ import {sessionFields, watchFields, withNulls} from './json-fields.js';
 
 export const runShow: Command = ({ask, overview: {clock}, input: [key = '']}) => {
 	const detail = ask('sessionDetail', {key});
-	const {session, send, cleanup} = detail;
+	const {session, send, cleanup, toolOnly} = detail;
+	const undelivered = session.trouble?.undelivered;
 	const {delivery} = session;
 	return {
 		json: () =>
@@ -32,6 +33,10 @@ export const runShow: Command = ({ask, overview: {clock}, input: [key = '']}) =>
 				watchers: detail.watchedBy.listed.map(watchFields),
 				watching: detail.watching.listed.map(watchFields),
 				sendPolicy: send && withNulls({...send, source: send.source && dotted(send.source)}),
+				lastRunError: detail.error,
+				recoveryGaveUp: session.trouble?.recoveryGaveUp,
+				undelivered: undelivered && {at: undelivered.at, state: undelivered.state},
+				messageToolOnly: toolOnly && withNulls({source: toolOnly.source, lastTurnSent: toolOnly.lastTurnSent}),
 				cleanup: cleanup && {action: cleanup.action, reason: cleanup.reason},
 			}),
 		text: () => [{prose: detailBlocks(detail, cleanup && verdictLine(cleanup), {clock, width: proseWidth()})}],

@@ -2,7 +2,7 @@ import type {TimelineEntry} from '../analysis/timeline.js';
 import {dim} from '../terminal/line.js';
 import {printedTable} from '../terminal/table.js';
 import {wholeNumber} from '../util/whole-number.js';
-import {timelineColumns, whyNoEntries} from '../wording/timeline.js';
+import {arrivalOf, timelineColumns, whyNoEntries} from '../wording/timeline.js';
 import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
 
@@ -10,7 +10,9 @@ function entryFields(entry: TimelineEntry) {
 	if (entry.source === 'signal') return entry;
 	const {at, source, kind, role, sender, tool, reason, failed = false, tokensBefore, text} = entry;
 	const from = sender && withNulls({channel: sender.channel, id: sender.id, name: sender.name});
-	return {...withNulls({at, source, kind, role, sender: from, tool, reason, failed, tokensBefore}), text};
+	const {error, isUndelivered: undelivered = false, fitsNoPolicy = false} = entry;
+	const marks = {error, undelivered, fitsNoPolicy, arrivedAt: arrivalOf(entry)};
+	return {...withNulls({at, source, kind, role, sender: from, tool, reason, failed, tokensBefore, ...marks}), text};
 }
 
 export const runTimeline: Command = ({ask, overview: {clock, problems}, flags, input: [typed = '']}) => {

@@ -12,10 +12,17 @@ export const demoSettings: Settings = {
 		{agentId: 'support', match: {channel: 'slack', peer: {kind: 'channel', id: 'c04help'}}},
 	],
 	channels: {
-		telegram: {dmPolicy: 'open', allowFrom: ['*'], accounts: {default: {}, support: {}}},
-		whatsapp: {},
-		discord: {},
-		slack: {},
+		telegram: {
+			groups: {'-1005100000201': {}, '-1005100000202': {requireMention: false}},
+			groupAllowFrom: ['510000101', '510000102', '510000103', '510000104'],
+			accounts: {
+				default: {allowFrom: ['510000101', '510000102', '510000103']},
+				support: {dmPolicy: 'open', allowFrom: ['*']},
+			},
+		},
+		whatsapp: {allowFrom: ['+15550100101']},
+		discord: {allowFrom: ['880000000000000201'], guilds: {770001: {requireMention: false}}},
+		slack: {channels: {C04HELP: {requireMention: false}}},
 	},
 	session: {
 		dmScope: 'main',
@@ -68,6 +75,12 @@ export const rooms: readonly Chat[] = [
 		people: [{id: 'U04FEN', name: 'Fenwick'}],
 		message: {channel: 'slack', teamId: 'T01', peer: {kind: 'channel', id: 'C04HELP'}},
 	},
+];
+
+/** Someone who is not paired, and a group that the config does not list. */
+export const outsiders: readonly Chat[] = [
+	direct('telegram', {id: '510000105', name: 'Imre'}),
+	{subject: 'Book club', people: [ada], message: {channel: 'telegram', peer: {kind: 'group', id: '-1005100000203'}}},
 ];
 
 export const phrases = [

@@ -54,14 +54,17 @@ export class Demo {
 		this.#commit(() => this.#script.jumpDay());
 	}
 
-	/** Sends a message as anyone, and gives the key it landed in. */
-	send(message: Message, text: string): string | undefined {
+	/** Sends a message as anyone, mentioning the bot, and says what became of it. */
+	send(message: Message, text: string): string {
 		const {channel, peer} = message;
 		const chat = [...directChats, ...rooms].find(
-			known => known.message.channel === channel && known.message.peer.id === peer.id,
+			known =>
+				known.message.channel === channel && known.message.peer.kind === peer.kind && known.message.peer.id === peer.id,
 		);
 		const sender = chat?.people[0] ?? {id: peer.kind === 'direct' ? peer.id : 'visitor', name: 'Visitor'};
-		return this.#commit(() => this.#gateway.receive(message, sender, text, chat?.subject))?.sessionKey;
+		const written = {message, sender, text, subject: chat?.subject, mentioned: true};
+		const reached = this.#commit(() => this.#gateway.receive(written));
+		return typeof reached === 'string' ? `It did not get in: ${reached}.` : `It landed in ${reached.sessionKey}`;
 	}
 
 	adoptScope(dmScope: DmScope): void {

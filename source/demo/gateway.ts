@@ -1,11 +1,11 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
+import {admit} from '../model/admission/index.js';
 import {limitsOf} from '../model/cleanup/limits.js';
 import {archiveReasonOf, planCleanup} from '../model/cleanup/plan.js';
 import {isCronRunKey, isIncognitoKey, parseAgentKey} from '../model/keys.js';
 import {newestRules as rules} from '../model/releases.js';
 import {isResetTrigger, judgeFreshness, resetPolicy, resetTypeOf, type ResetSubject} from '../model/reset.js';
 import {routeMessage} from '../model/routing/inbound.js';
-import type {Message} from '../model/routing/message.js';
 import {ambientWatcher, automationKey, type Router} from '../model/routing/route.js';
 import {createRouter} from '../model/routing/router.js';
 import {parentOf} from '../model/session.js';
@@ -14,16 +14,17 @@ import * as signals from '../model/signals/machine.js';
 import {finish} from '../util/task.js';
 import {second} from '../util/units.js';
 import type {Json} from '../util/values.js';
-import {replies, tools, type Person} from './cast.js';
+import {DemoChannels, type Written} from './channels.js';
 import type {Random} from './random.js';
 import {addressOf, DemoSessions, type Address} from './sessions.js';
+import {DemoTurns, type Mishap} from './turns.js';
 import type {StateWriter} from './writer.js';
-
-const compactAbove = 120_000;
 
 /** A gateway in miniature. Every decision it makes is one of `model/`'s rules. */
 export class DemoGateway {
 	readonly sessions: DemoSessions;
+	readonly #channels: DemoChannels;
+	readonly #turns: DemoTurns;
 	#router: Router;
 	#signals = signals.emptySignals;
 
@@ -33,7 +34,10 @@ export class DemoGateway {
 		settings: Settings,
 		public now: number,
 	) {
-		this.sessions = new DemoSessions(writer, random, () => this.now);
+		const clock = () => this.now;
+		const sessions = (this.sessions = new DemoSessions(writer, random, clock));
+		const channels = (this.#channels = new DemoChannels(writer, clock));
+		this.#turns = new DemoTurns({writer, sessions, channels, random, clock, log: this.#log.bind(this)});
 		this.#router = createRouter(settings, rules);
 		this.configure(settings);
 		writer.recordBoot(now);
@@ -53,12 +57,25 @@ export class DemoGateway {
 		this.writer.commit();
 	}
 
-	/** A message from a channel. As on a real gateway, it starts an ambient watch but is not itself logged. */
-	receive(message: Message, sender: Person, text: string, subject?: string): Address | undefined {
-		const route = routeMessage(this.#router, message);
+	/**
+	 * A message from a channel. As on a real gateway, it starts an ambient watch but is not itself logged.
+	 * It gives the session that the message reached, or why it reached none.
+	 */
+	receive(typed: Written, mishap?: Mishap): Address | string {
+		const {sender, text, subject, mentioned} = typed;
+		const route = routeMessage(this.#router, typed.message);
 		const {agentId, sessionKey} = route;
-		if (!agentId || !sessionKey) return undefined;
+		if (!agentId || !sessionKey) return 'no agent owns it';
 		const address = {agentId, sessionKey};
+		const written = {...typed, message: route.message};
+		const admission = admit(this.#router, route, {senderId: sender.id, mentioned, approved: []});
+		const getsIn = admission.verdict === 'admitted' || admission.verdict === 'unchecked';
+		if (getsIn) this.#turns.finish(address);
+		const messageId = this.#channels.arrive(written, admission);
+		if (!getsIn) {
+			this.now += second;
+			return admission.reason;
+		}
 		const {channel, accountId, peer} = route.message;
 		const isTrigger = isResetTrigger(this.settings.session ?? {}, text);
 		if (isTrigger && this.sessions.get(address)) this.#rollOver(address, 'new');
@@ -74,16 +91,17 @@ export class DemoGateway {
 			lastInteractionAt: this.now,
 			archivedAt: undefined,
 		});
-		this.writer.recordSender(agentId, sessionKey, entry, route.message, sender.id);
+		const conversationRef = this.writer.recordSender(agentId, sessionKey, entry, route.message, sender.id);
 		if (ambientWatcher(this.#router, route))
 			this.#signals = signals.watchAmbiently(this.#signals, address, this.#around) ?? this.#signals;
-		if (!isTrigger)
-			this.#startTurn(address, text, {senderId: sender.id, senderName: sender.name, transport: {channel}});
+		const facts = {senderId: sender.id, senderName: sender.name, transport: {channel, conversationRef, messageId}};
+		if (!isTrigger) this.#startTurn(address, text, facts, {written, mishap});
 		return address;
 	}
 
 	/** A turn sent with `openclaw agent`, which is the kind that reaches the signal log. */
 	instruct(address: Address, text: string, fields: Json = {}): void {
+		this.#turns.finish(address);
 		const known = this.sessions.get(address);
 		const channel = known?.delivery?.channel;
 		this.#rollOverIfStale(address, {type: resetTypeOf(address.sessionKey), channel});
@@ -106,7 +124,7 @@ export class DemoGateway {
 
 	spawn(parent: Address, task: string): void {
 		const child = {...parent, sessionKey: `agent:${parent.agentId}:subagent:${this.random.uuid()}`};
-		this.#say(parent, [{type: 'toolCall', name: 'sessions_spawn', arguments: {task}}]);
+		this.#turns.say(parent, [{type: 'toolCall', name: 'sessions_spawn', arguments: {task}}]);
 		this.sessions.patch(child, {spawnedBy: parent.sessionKey, label: task, lastInteractionAt: this.now});
 		this.#log(child, {kind: 'created', actorType: 'agent', actorId: parent.agentId, summary: 'session created'});
 		this.#signals = signals.spawn(this.#signals, parent.sessionKey, child, this.random.uuid(), this.#around);
@@ -148,7 +166,7 @@ export class DemoGateway {
 	settle(): void {
 		const {cronRetention = Infinity} = limitsOf(this.settings, rules);
 		for (const session of this.sessions.all()) {
-			if (session.status === 'running') this.#finishTurn(addressOf(session));
+			if (session.status === 'running') this.#turns.finish(addressOf(session));
 			else if (this.now - (session.updatedAt ?? 0) > cronRetention && isCronRunKey(session.key))
 				this.sessions.remove(addressOf(session));
 		}
@@ -193,10 +211,6 @@ export class DemoGateway {
 		this.#signals = signals.append(this.#signals, {...address, ...event}, this.#around);
 	}
 
-	#say(address: Address, content: readonly Json[]): void {
-		this.sessions.record(address, {type: 'message', message: {role: 'assistant', content}});
-	}
-
 	#rollOverIfStale(address: Address, subject: ResetSubject): void {
 		const session = this.sessions.get(address);
 		const policy = resetPolicy(this.settings.session ?? {}, subject, rules);
@@ -215,38 +229,9 @@ export class DemoGateway {
 		this.#signals = signals.dropNotices(this.#signals, address.sessionKey);
 	}
 
-	#startTurn(address: Address, text: string, sender: Json): void {
-		this.#signals = signals.acknowledge(this.#signals, address.sessionKey, this.#around);
-		this.sessions.patch(address, {status: 'running', startedAt: this.now});
-		this.sessions.record(address, {type: 'message', message: {role: 'user', content: text, __openclaw: sender}});
+	#startTurn(...turn: Parameters<DemoTurns['start']>): void {
+		this.#signals = signals.acknowledge(this.#signals, turn[0].sessionKey, this.#around);
+		this.#turns.start(...turn);
 		this.now += second;
-	}
-
-	#finishTurn(address: Address): void {
-		const {random, sessions} = this;
-		const {totalTokens = 0, compactionCount = 0, spawnedBy} = sessions.get(address) ?? {};
-		if (random.below(3) === 0) {
-			const name = random.pick(tools);
-			this.#say(address, [{type: 'toolCall', name, arguments: {}}]);
-			sessions.record(address, {type: 'message', message: {role: 'toolResult', toolName: name, content: 'ok'}});
-		}
-		this.#say(address, [{type: 'text', text: random.pick(replies)}]);
-		const hasFailed = spawnedBy !== undefined && random.below(4) === 0;
-		const tokens = totalTokens + 6000 + random.below(18_000);
-		sessions.patch(address, {status: hasFailed ? 'failed' : 'done', endedAt: this.now, totalTokens: tokens});
-		if (tokens > compactAbove) {
-			sessions.patch(address, {totalTokens: 20_000, compactionCount: compactionCount + 1});
-			sessions.record(address, {type: 'compaction', tokensBefore: tokens, summary: 'Earlier turns, summarised.'});
-			this.#log(address, {kind: 'compacted', actorType: 'system', summary: 'session compacted'});
-		}
-		if (!spawnedBy) return;
-		const ending = hasFailed
-			? {kind: 'run_failed', summary: 'child run failed', payload: {outcome: 'error'}}
-			: {kind: 'run_completed', summary: 'child run completed'};
-		this.#log(address, {...ending, actorType: 'system'});
-		sessions.record(
-			{...address, sessionKey: spawnedBy},
-			{type: 'custom_message', customType: 'child-report', content: ending.summary},
-		);
 	}
 }

@@ -38,4 +38,25 @@ export const sharedSchema = `${meta}
 	CREATE TABLE session_watch_cursors (
 		watcher_session_key TEXT, target_session_key TEXT, last_seen_sequence INTEGER, notified_sequence INTEGER,
 		material_sequence INTEGER, provenance TEXT, updated_at INTEGER, watcher_store_path TEXT,
-		PRIMARY KEY (watcher_session_key, target_session_key));`;
+		PRIMARY KEY (watcher_session_key, target_session_key));
+	CREATE TABLE channel_ingress_events (
+		queue_name TEXT, event_id TEXT, channel_id TEXT, account_id TEXT, status TEXT, lane_key TEXT, received_at INTEGER,
+		updated_at INTEGER, attempts INTEGER DEFAULT 0, last_error TEXT, failed_reason TEXT, failed_at INTEGER,
+		completed_at INTEGER, PRIMARY KEY (queue_name, event_id));
+	CREATE INDEX ingress_by_time ON channel_ingress_events (queue_name, status, received_at, event_id);
+	CREATE TABLE plugin_state_entries (
+		plugin_id TEXT, namespace TEXT, entry_key TEXT, value_json TEXT, created_at INTEGER,
+		PRIMARY KEY (plugin_id, namespace, entry_key));
+	CREATE INDEX plugin_state_by_time ON plugin_state_entries (plugin_id, namespace, created_at, entry_key);
+	CREATE TABLE channel_pairing_requests (
+		channel_key TEXT, account_id TEXT, request_id TEXT, code TEXT, created_at TEXT, last_seen_at TEXT, meta_json TEXT,
+		PRIMARY KEY (channel_key, account_id, request_id));
+	CREATE TABLE channel_pairing_allow_entries (channel_key TEXT, account_id TEXT, entry TEXT, updated_at INTEGER);
+	CREATE TABLE audit_events (
+		sequence INTEGER PRIMARY KEY, occurred_at INTEGER, kind TEXT, status TEXT, run_id TEXT, agent_id TEXT,
+		session_key TEXT, session_id TEXT);
+	CREATE INDEX audit_by_time ON audit_events (occurred_at DESC, sequence DESC);
+	CREATE INDEX audit_by_session ON audit_events (session_key, sequence DESC);
+	CREATE INDEX audit_by_run ON audit_events (run_id, sequence DESC);
+	CREATE TABLE delivery_queue_entries (status TEXT, failed_at INTEGER);
+	CREATE TABLE cron_jobs (job_id TEXT PRIMARY KEY, name TEXT, enabled INTEGER, state_json TEXT);`;

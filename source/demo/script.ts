@@ -1,10 +1,11 @@
 import {isIncognitoKey, mainKeyOf} from '../model/keys.js';
 import {roleOf, type Role} from '../model/session.js';
 import {day, hour, minute} from '../util/units.js';
-import {directChats, phrases, projects, rooms, tasks, type Chat} from './cast.js';
+import {directChats, outsiders, phrases, projects, rooms, tasks, type Chat} from './cast.js';
 import type {DemoGateway} from './gateway.js';
 import type {Random} from './random.js';
 import {addressOf, type Address} from './sessions.js';
+import type {Mishap} from './turns.js';
 
 const main = {agentId: 'main', sessionKey: mainKeyOf('main')};
 const historyDays = 34;
@@ -34,6 +35,11 @@ export class Script {
 		for (const chat of [...rooms, ...directChats]) this.#scene(() => this.#write(chat));
 		for (let scenes = 0; scenes < 12; scenes++) this.step();
 		const ending = [
+			() => this.#write(outsiders[1]),
+			() => this.#write(rooms[1], 'model-error'),
+			() => this.#write(rooms[0], 'unmentioned'),
+			() => this.#write(directChats[5], 'send-refused'),
+			() => this.#write(outsiders[0]),
 			() => this.#delegate(),
 			() => this.#write(directChats[0]),
 			() => this.#steer('child'),
@@ -48,6 +54,8 @@ export class Script {
 		const scenes: Array<[weight: number, play: () => void]> = [
 			[6, () => this.#write(random.pick(directChats))],
 			[4, () => this.#write(random.pick(rooms))],
+			[1, () => this.#write(random.pick([...outsiders, rooms[0]]), 'unmentioned')],
+			[1, () => this.#write(random.pick(rooms), 'model-error')],
 			[4, () => this.#steer('group')],
 			[2, () => this.#steer('child')],
 			[2, () => this.#delegate()],
@@ -83,9 +91,12 @@ export class Script {
 		return session && addressOf(session);
 	}
 
-	#write(chat: Chat | undefined): void {
-		if (chat)
-			this.gateway.receive(chat.message, this.random.pick(chat.people), this.random.pick(phrases), chat.subject);
+	#write(chat: Chat | undefined, twist?: Mishap | 'unmentioned'): void {
+		if (!chat) return;
+		const {message, subject, people} = chat;
+		const written = {message, subject, sender: this.random.pick(people), text: this.random.pick(phrases)};
+		if (twist === 'unmentioned') this.gateway.receive(written);
+		else this.gateway.receive({...written, mentioned: true}, twist);
 	}
 
 	#steer(role: Role): void {

@@ -38,6 +38,13 @@ export class StateWriter {
 		this.#shared('INSERT INTO gateway_boot_lifecycle VALUES (?)', at);
 	}
 
+	/** Adds a row to a table of the shared database, or replaces the one with its key. */
+	putShared(table: string, row: Json): void {
+		const columns = Object.keys(row);
+		const marks = columns.map(() => '?');
+		this.#shared(`INSERT OR REPLACE INTO ${table} (${columns.join()}) VALUES (${marks.join()})`, ...Object.values(row));
+	}
+
 	putSession(agentId: string, key: string, entry: Entry): void {
 		const {sessionId, updatedAt, status, label, pinnedAt, archivedAt, lastInteractionAt} = entry;
 		this.#agent(
@@ -71,13 +78,14 @@ export class StateWriter {
 		);
 	}
 
+	/** Gives the conversation's ref, by which a turn names it. */
 	recordSender(
 		agentId: string,
 		key: string,
 		{sessionId, updatedAt: at}: Entry,
 		message: Message,
 		senderId: string,
-	): void {
+	): string {
 		const {channel, accountId = 'default', peer, parentPeer, guildId, teamId, memberRoleIds} = message;
 		const ref = JSON.stringify([channel, accountId, peer]);
 		const context = JSON.stringify({
@@ -108,6 +116,7 @@ export class StateWriter {
 				contribution_count = contribution_count + 1, last_prompted_at = excluded.last_prompted_at`,
 			...[key, namespace, senderId, at],
 		);
+		return ref;
 	}
 
 	/** Brings the three signal tables to the machine's state, writing only the rows that differ. */

@@ -10,6 +10,8 @@ export type Observation = {
 	readonly occurredAt: number;
 	readonly summary: string;
 	readonly actorId?: string;
+	/** Set for a message that was dropped or failed. One that reached no session has an empty key. */
+	readonly arrivalId?: string;
 };
 
 const failedStatuses = new Set(['failed', 'killed', 'timeout']);

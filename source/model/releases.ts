@@ -53,6 +53,10 @@ export type Rules = {
 	readonly pinsSubagents: boolean;
 	readonly storeFlagTakesAgent: boolean;
 	readonly doctorCompacts: boolean;
+
+	/** Telegram's message cache holds commands too. */
+	readonly cachesCommands: boolean;
+	readonly listsDeadLetters: boolean;
 };
 
 const words = (text: string) => text.split(/\s+/);
@@ -93,6 +97,8 @@ const first: Rules = {
 	pinsSubagents: true,
 	storeFlagTakesAgent: false,
 	doctorCompacts: false,
+	cachesCommands: false,
+	listsDeadLetters: false,
 };
 
 /** Each row says what changed since the one above. Supporting a release is a new row. */
@@ -116,6 +122,7 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		patchTakesGuards: true,
 		storeFlagTakesAgent: true,
 		doctorCompacts: true,
+		listsDeadLetters: true,
 	},
 	{
 		// The two keys arrived somewhere between here and 2026.9.6. Accepting them early raises no false alarm.
@@ -144,6 +151,7 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		exactPreviousBoundary: true,
 		resetTakesSessionId: true,
 		pinsSubagents: false,
+		cachesCommands: true,
 	},
 ];
 

@@ -9,8 +9,11 @@ export type SendVerdict = {
 	readonly source?: ConfigPath;
 };
 
+/** A session, or as much as is known of one that a message would start. */
+export type SendSubject = Pick<Session, 'key' | 'sendPolicy' | 'chatType' | 'delivery'>;
+
 /** Whether the gateway may deliver replies from this session. Any matching deny wins, whatever the order. */
-export function sendVerdict({sendPolicy: policy}: SessionBlock, session: Session): SendVerdict {
+export function sendVerdict({sendPolicy: policy}: SessionBlock, session: SendSubject): SendVerdict {
 	const stored = fold(session.sendPolicy);
 	if (stored === 'allow' || stored === 'deny') return {action: stored, because: 'entry'};
 	if (!policy) return {action: 'allow', because: 'no-policy'};

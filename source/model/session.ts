@@ -1,5 +1,6 @@
 import {asId, asNumber, asRecord, asText, fold, isRecord, type Json} from '../util/values.js';
 import {hasRoomMarker, isMainKey, isRoomType, parseAgentKey} from './keys.js';
+import {troubleIn, type Trouble} from './session-trouble.js';
 
 /** Where replies go. It describes the latest sender only. */
 export type Delivery = {
@@ -48,6 +49,9 @@ export type Session = {
 	readonly contextTokens?: number;
 	readonly model?: string;
 	readonly sendPolicy?: string;
+	/** What `/activation` set in a room. */
+	readonly groupActivation?: string;
+	readonly trouble?: Trouble;
 	readonly modelSelectionLocked: boolean;
 	readonly initializationPending: boolean;
 	/** How a CLI provider owns the conversation, if one does. */
@@ -146,6 +150,8 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 		contextTokens: asNumber(entry.contextTokens),
 		model: asText(entry.model),
 		sendPolicy: asText(entry.sendPolicy),
+		groupActivation: asText(entry.groupActivation),
+		trouble: troubleIn(entry),
 		modelSelectionLocked: entry.modelSelectionLocked === true,
 		initializationPending: entry.initializationPending === true,
 		cliOwnership: cliOwnershipOf(entry),
@@ -158,7 +164,8 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 export const newestFirst = (a: Session, b: Session): number =>
 	(b.updatedAt ?? 0) - (a.updatedAt ?? 0) || (a.id < b.id ? -1 : 1);
 
-export const isRoom = (session: Session): boolean => isRoomType(session.chatType) || hasRoomMarker(session.key);
+export const isRoom = (session: Pick<Session, 'chatType' | 'key'>): boolean =>
+	isRoomType(session.chatType) || hasRoomMarker(session.key);
 
 /** The kind that `openclaw sessions` shows. */
 export function officialKind(session: Session): string {

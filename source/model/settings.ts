@@ -80,6 +80,8 @@ export type Settings = {
 	};
 	readonly cron?: {readonly enabled?: boolean; readonly sessionRetention?: string | false};
 	readonly channels?: unknown;
+	readonly accessGroups?: unknown;
+	readonly messages?: unknown;
 	readonly broadcast?: unknown;
 	readonly gateway?: unknown;
 	readonly memory?: unknown;

@@ -14,7 +14,21 @@ export type TranscriptEntry = {
 	readonly tool?: string;
 	readonly reason?: string;
 	readonly failed?: boolean;
+	/** It can quote a message or a key. */
+	readonly error?: string;
 	readonly tokensBefore?: number;
+	readonly id?: string;
+	readonly runId?: string;
+	readonly stopReason?: string;
+	/** The channel's id for an incoming message, and when it was sent there. */
+	readonly messageId?: string;
+	readonly sentAt?: number;
+	/** It joined a run that was in progress. */
+	readonly isSteered?: true;
+	/** The gateway's own prompt to go on after a restart. */
+	readonly isResume?: true;
+	/** A copy of something that the gateway sent, and nothing that the model said. */
+	readonly isMirror?: true;
 	readonly text?: string;
 };
 
@@ -39,7 +53,7 @@ function viaOf({provenance, idempotencyKey, __openclaw: facts}: Json): Transcrip
 	return clients || asText(idempotencyKey)?.startsWith('channel-user:') === false ? 'client' : 'channel';
 }
 
-function senderOf(message: Json): Pick<TranscriptEntry, 'sender' | 'conversationRef' | 'via'> {
+function senderOf(message: Json): Partial<TranscriptEntry> {
 	const facts = asRecord(message.__openclaw);
 	const transport = asRecord(facts.transport);
 	const sender = {
@@ -51,21 +65,40 @@ function senderOf(message: Json): Pick<TranscriptEntry, 'sender' | 'conversation
 		sender: Object.values(sender).some(Boolean) ? sender : undefined,
 		conversationRef: asText(transport.conversationRef),
 		via: viaOf(message),
+		messageId: asId(transport.messageId),
+		sentAt: asNumber(message.timestamp),
+		isSteered: facts.steerTargetRunId ? true : undefined,
+		isResume: asRecord(message.provenance).sourceTool === 'main_session_restart_recovery' || undefined,
 	};
 }
 
-function messageEntries(message: Json, at: number): TranscriptEntry[] {
+function messageEntries(message: Json, at: number, id?: string): TranscriptEntry[] {
 	const role = asText(message.role);
 	const text = textOf(message.content);
 	if (role === 'toolResult')
 		return [{at, kind: 'tool_result', tool: asText(message.toolName), failed: message.isError === true, text}];
-	if (role !== 'assistant') return [{at, kind: 'turn', role, text, ...senderOf(message)}];
+	if (role !== 'assistant') return [{at, id, kind: 'turn', role, text, ...senderOf(message)}];
+	const runId = asText(asRecord(message.__openclaw).runId);
 	const calls = asList(message.content)
 		.map(asRecord)
 		.filter(part => part.type === 'toolCall')
-		.map(call => ({at, kind: 'tool_call', tool: asText(call.name), text: JSON.stringify(call.arguments)}) as const);
-	const reply = {at, kind: 'turn', role, text, failed: message.stopReason === 'error'} as const;
+		.map(
+			call => ({at, runId, kind: 'tool_call', tool: asText(call.name), text: JSON.stringify(call.arguments)}) as const,
+		);
+	const stopReason = asText(message.stopReason);
+	const failed = stopReason === 'error';
+	const error = failed ? asText(message.errorMessage) : undefined;
+	const isMirror = message.provider === 'openclaw' || undefined;
+	const reply = {at, id, runId, kind: 'turn', role, text, stopReason, failed, error, isMirror} as const;
 	return text || calls.length === 0 ? [reply, ...calls] : calls;
+}
+
+function noticeOf({customType, content, details}: Json, at: number): TranscriptEntry {
+	const notice = {at, kind: 'notice', reason: asText(customType), text: textOf(content)} as const;
+	const {runId, error} = asRecord(details);
+	return customType === 'run-failed-before-reply'
+		? {...notice, failed: true, runId: asText(runId), error: asText(error)}
+		: notice;
 }
 
 /** Reads one stored event, given as JSON. Bookkeeping such as model changes gives nothing. */
@@ -81,13 +114,13 @@ export function transcriptEntries(json: string, storedAt: number): TranscriptEnt
 		case 'session':
 			return [{at, kind: 'start'}];
 		case 'message':
-			return messageEntries(asRecord(event.message), at);
+			return messageEntries(asRecord(event.message), at, asText(event.id));
 		case 'reset':
 			return [{at, kind: 'reset', reason: asText(event.reason)}];
 		case 'compaction':
 			return [{at, kind: 'compaction', tokensBefore: asNumber(event.tokensBefore), text: asText(event.summary)}];
 		case 'custom_message':
-			return [{at, kind: 'notice', reason: asText(event.customType), text: textOf(event.content)}];
+			return [noticeOf(event, at)];
 		default:
 			return [];
 	}

@@ -3,7 +3,6 @@ import type {Clock} from '../model/reset.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Memos} from '../util/memo.js';
 import type {Task} from '../util/task.js';
-import {minute} from '../util/units.js';
 
 /** How the program was started. */
 export type Mode = {
@@ -22,6 +21,8 @@ export type SlowWork<T> = {
 	readonly asked?: readonly unknown[];
 	/** What it is worked out from. After a change the old result stands until the new one is ready. */
 	readonly data: readonly unknown[];
+	/** The time that it is worked out for. The more it costs, the longer its result stands. */
+	readonly now?: number;
 	readonly task: () => Task<T>;
 };
 
@@ -45,18 +46,15 @@ export class StillWorking extends Error {}
 /** Thrown often and never shown, so it is made once. */
 export const stillWorking = new StillWorking();
 
-/** Analyses also rest on the time. The larger the store, the less often an idle program redoes them. */
-const staleAfter = (sessions: number) => (sessions < 1000 ? minute : 15 * minute);
-
 /** What an analysis of the whole snapshot depends on. The snapshot itself changes with every lease renewal. */
-export const everythingIn = ({snapshot, clock}: Context): unknown[] => [
+export const everythingIn = ({snapshot}: Context): unknown[] => [
 	snapshot.sessions,
 	snapshot.config,
 	snapshot.shared.cursors,
 	snapshot.shared.runtimeBindings,
+	snapshot.shared.messageStamp,
 	snapshot.gateway,
 	snapshot.problems.length,
-	Math.floor(clock.now / staleAfter(snapshot.sessions.length)),
 	snapshot.shared.lastBootAt,
 	snapshot.rereads,
 	snapshot.stores,
@@ -65,9 +63,9 @@ export const everythingIn = ({snapshot, clock}: Context): unknown[] => [
 ];
 
 /** An analysis of every session, which waits until all have been read. */
-export function analyse<T>(context: Context, work: Omit<SlowWork<T>, 'data'>): T {
+export function analyse<T>(context: Context, work: Omit<SlowWork<T>, 'data' | 'now'>): T {
 	if (context.isLive && !context.snapshot.complete) throw stillWorking;
-	return context.slowly({...work, data: everythingIn(context)});
+	return context.slowly({...work, data: everythingIn(context), now: context.clock.now});
 }
 
 /** For a part that an answer can go without until it is ready. */

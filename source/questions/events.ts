@@ -6,7 +6,7 @@ import {changesSince} from '../model/signals/events.js';
 import {usageError} from '../util/failure.js';
 import {parseMoment} from '../util/moment.js';
 import type {Context} from './context.js';
-import {pageStep, type Page, type Window} from './page.js';
+import {centredPage, type Page, type Window} from './page.js';
 
 type Narrowing = {readonly key?: string; readonly filter?: string};
 
@@ -35,21 +35,14 @@ function pageAround(context: Context, narrowing: Narrowing, centre: number, span
 	});
 }
 
-/** The log is never counted, so a page stays where it is until the selection nears one of its ends. */
-export function events(context: Context, {window, ...narrowing}: Narrowing & {readonly window: Window}): EventPage {
-	const {id, reach} = window;
-	const wanted = id === undefined ? Infinity : Number(id);
-	const last = context.remember('centre', [narrowing.key, narrowing.filter], () => ({centre: wanted}));
-	const isWellInside = ({rows, hasEarlier, hasLater}: EventPage) => {
-		const index = rows.findIndex(row => row.id === id);
-		return index >= (hasEarlier ? reach : 0) && index < rows.length - (hasLater ? reach : 0);
-	};
-	const read = () => pageAround(context, narrowing, last.centre, reach + pageStep);
-	if (wanted === Infinity || !isWellInside(read())) last.centre = wanted;
-	const page = read();
-	const nearest = (page.rows.find(({event}) => placeOf(event) >= wanted) ?? page.rows.at(-1))?.id;
-	return id === undefined || nearest === id ? page : {...page, nearest};
-}
+export const events = (context: Context, {window, ...narrowing}: Narrowing & {readonly window: Window}): EventPage =>
+	centredPage(
+		context.remember,
+		[narrowing.key, narrowing.filter],
+		window,
+		(centre, span) => pageAround(context, narrowing, Number(centre ?? Infinity), span),
+		({event}, id) => placeOf(event) >= Number(id),
+	);
 
 type KindSearch = Narrowing & {readonly kinds: readonly string[]; readonly from: string; readonly by: 1 | -1};
 

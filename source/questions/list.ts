@@ -2,6 +2,7 @@ export {cleanupLimits, cleanupPlan, cleanupRows} from './cleanup.js';
 export {configVerdict} from './config.js';
 export {changes, eventAt, events, eventsSince, loggedKey, nextEvent, step, storedEvents} from './events.js';
 export {coverage, findings, report} from './findings.js';
+export {messages, messagesSince, nearestMessage, nextTrouble, recordedSince} from './messages.js';
 export {damagedRows, overview} from './overview.js';
 export {lookUp, sessionDetail, sessions} from './sessions.js';
 export {conversations, scopeChoice, scopes, simulation, tryEdit} from './simulation.js';

@@ -1,4 +1,5 @@
 import type {Session} from '../model/session.js';
+import type {Memos} from '../util/memo.js';
 import {clamp} from '../util/values.js';
 
 /** The part of a long list that is wanted: `reach` rows on each side of one. Its `id` counts before its `index`. */
@@ -42,4 +43,26 @@ export function pageOf<Item, Row extends object>(
 	const [offset, end] = window ? [Math.max(0, step - window.reach), step + pageStep + window.reach] : [0, Infinity];
 	const rows = items.slice(offset, end).map(item => Object.assign(toRow(item), {id: idOf(item)}));
 	return {rows, offset, total: items.length};
+}
+
+/**
+ * A page of a list that is never counted. It stays where it is until the selection nears one of its ends. `read` gives
+ * `span` rows on each side of an id, or the newest. `isAtOrPast` finds the nearest row to one that has gone.
+ */
+export function centredPage<P extends Page<unknown>>(
+	remember: Memos,
+	topic: readonly unknown[],
+	{id, reach}: Window,
+	read: (centre: string | undefined, span: number) => P,
+	isAtOrPast: (row: P['rows'][number], id: string) => boolean,
+): P {
+	const last = remember('centre', topic, () => ({centre: id}));
+	const isWellInside = ({rows, hasEarlier, hasLater}: P) => {
+		const index = rows.findIndex(row => row.id === id);
+		return index >= (hasEarlier ? reach : 0) && index < rows.length - (hasLater ? reach : 0);
+	};
+	if (id === undefined || !isWellInside(read(last.centre, reach + pageStep))) last.centre = id;
+	const page = read(last.centre, reach + pageStep);
+	const nearest = id && (page.rows.find(row => isAtOrPast(row, id)) ?? page.rows.at(-1))?.id;
+	return nearest === id ? page : {...page, nearest};
 }

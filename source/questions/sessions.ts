@@ -4,6 +4,7 @@ import {filterSessions, searchTextOf, type Filtered} from '../analysis/filter.js
 import type {Severity} from '../analysis/findings/finding.js';
 import {freshnessOf} from '../analysis/freshness.js';
 import {findSession, isAbsent, requireSession, resolveSession} from '../analysis/lookup.js';
+import {sendersOf} from '../analysis/senders.js';
 import {sortSessions, type SortOrder} from '../analysis/sort.js';
 import {normalizeKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
@@ -89,7 +90,9 @@ export function sessionDetail(
 	const version = log?.head(session.key, session.agentId)?.lastSequence;
 	const inputs = [session, most, cursors, version, snapshot.stores, snapshot.gateway, ...judgedBy(context)];
 	const detail = remember('detail', inputs, () => detailOf(snapshot, session, clock.now, most));
-	return {...detail, cleanup: cleanupVerdict(context, session)};
+	const writers = [session, most, snapshot.stores, snapshot.config, snapshot.rereads];
+	const senders = remember('senders', writers, () => sendersOf(snapshot, session, most));
+	return {...detail, senders, cleanup: cleanupVerdict(context, session)};
 }
 
 /** The row for a key that the operator typed. `isAbsent` holds only if its store was read in full. */

@@ -4,6 +4,7 @@ import {chatsIn} from '../analysis/senders.js';
 import {requireAccepted} from '../analysis/simulation.js';
 import {traceAutomation, traceMessage} from '../analysis/trace.js';
 import type {Edit} from '../config/edits.js';
+import type {Writer} from '../model/admission/admission.js';
 import {channelOf} from '../model/channels/index.js';
 import {restOf, splitThread} from '../model/keys.js';
 import type {Message} from '../model/routing/message.js';
@@ -16,7 +17,8 @@ import {proposalOf} from './simulation.js';
 
 /** What can be traced: a channel's message, or a cron job or hook. */
 export type Inbound =
-	{readonly message: Message} | {readonly automation: 'cron' | 'hook'; readonly id: string; readonly agentId?: string};
+	| ({readonly message: Message} & Writer)
+	| {readonly automation: 'cron' | 'hook'; readonly id: string; readonly agentId?: string};
 
 type Params = {
 	readonly inbound: Inbound;
@@ -35,7 +37,7 @@ export function trace(context: Context, params: Params): TraceReport & {readonly
 		if (edits && isWhatIf) requireAccepted(savedConfig, snapshot.config);
 		const traced =
 			'message' in inbound
-				? traceMessage(snapshot, inbound.message, now)
+				? traceMessage(snapshot, inbound.message, now, {senderId: inbound.senderId, mentioned: inbound.mentioned})
 				: traceAutomation(snapshot, inbound.automation, inbound.id, now, inbound.agentId);
 		const destinations = traced.destinations.map(({senders, ...rest}) => ({
 			...rest,

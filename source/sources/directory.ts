@@ -9,6 +9,7 @@ import {failureData, usageError} from '../util/failure.js';
 import {second} from '../util/units.js';
 import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import {Answerer} from './answerer.js';
+import {reportMessages} from './message-news.js';
 import type {Setup} from './setup.js';
 import type {DemoMove, News, ShownOutcome, ShownPreview, Source, Watched} from './source.js';
 
@@ -53,7 +54,13 @@ export class DirectorySource implements Source {
 		const {demo} = this.setup;
 		this.#timers.push(setInterval(this.#advance, clockInterval));
 		if (demo) this.#timers.push(setInterval(() => this.#isDemoWaiting || demo.step(), demoInterval));
-		this.#live.start({onSnapshot: this.#advance, onError: this.#fail});
+		const report = reportMessages(this.#live, this.setup.now, true);
+		const onSnapshot = () => {
+			this.#advance();
+			report();
+		};
+		this.#live.start({onSnapshot, onError: this.#fail});
+		report();
 	}
 
 	watch(watched: Watched): void {

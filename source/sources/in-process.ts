@@ -6,6 +6,7 @@ import {askNow, type Ask} from '../questions/index.js';
 import {LiveState} from '../store/live.js';
 import {withFreshSnapshot} from '../store/reader.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {reportMessages} from './message-news.js';
 import type {Setup} from './setup.js';
 
 /** One reading of the directory, for a command. It answers the same questions as the UI's source, with no worker. */
@@ -18,6 +19,7 @@ export type Reading = {
 };
 
 const demoPace = 1000;
+const clockInterval = 5000;
 
 function askAbout(snapshot: Snapshot, {now, mode, proposedSource}: Setup): Ask {
 	return askNow({snapshot, clock: {now: now(snapshot.zone), zone: snapshot.zone}, mode, proposedSource});
@@ -27,9 +29,18 @@ async function follow(setup: Setup, onChange: (ask: Ask) => void): Promise<never
 	const {reader, demo} = setup;
 	const live = new LiveState(reader);
 	const ticker = demo && setInterval(() => demo.step(), demoPace);
+	const report = reportMessages(live, setup.now, false);
+	const tell = () => {
+		onChange(askAbout(live.snapshot, setup));
+		report();
+	};
+	// Some answers change with the time alone.
+	const clock = setInterval(tell, clockInterval);
 	return new Promise<never>((_, reject) => {
-		live.start({onSnapshot: snapshot => onChange(askAbout(snapshot, setup)), onError: reject});
+		live.start({onSnapshot: tell, onError: reject});
+		report();
 	}).finally(() => {
+		clearInterval(clock);
 		clearInterval(ticker);
 		live.stop();
 	});

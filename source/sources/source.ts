@@ -57,7 +57,7 @@ export type Source = {
 	/** `whatIfs` are settings on screen that are not the real ones. */
 	preview(request: Request, whatIfs: readonly string[]): Promise<ShownPreview>;
 	perform(previewId: number): Promise<ShownOutcome>;
-	/** A `send` gives the key that the message landed in. */
+	/** A `send` says what became of the message. */
 	moveDemo(move: DemoMove): Promise<string | undefined>;
 	close(): void;
 };

@@ -1,5 +1,6 @@
 import {watch, type FSWatcher} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
+import type {Observation} from '../model/observe.js';
 import {runSliced} from '../util/slices.js';
 import {statOf} from './files/file-system.js';
 import {StateReader, type ReaderOptions} from './reader.js';
@@ -18,6 +19,7 @@ const loadingInterval = 400;
 const longestRest = 5000;
 /** How often to look for the changes that give no cheap sign. */
 const rereadInterval = 15_000;
+const longestRereadInterval = 60_000;
 
 /** Follows a state directory. File events only wake it; the databases themselves say whether anything changed. */
 export class LiveState {
@@ -45,6 +47,16 @@ export class LiveState {
 	start(listener: Listener): void {
 		this.#listener = listener;
 		this.#schedule(0);
+	}
+
+	get isStopped(): boolean {
+		return this.#stop.signal.aborted;
+	}
+
+	observe(observations: readonly Observation[], isHistory: boolean): void {
+		if (observations.length === 0) return;
+		this.#reader.observe(observations, isHistory);
+		this.#publish();
 	}
 
 	/** Looks again soon, for a caller that knows something was written. */
@@ -109,6 +121,7 @@ export class LiveState {
 		let fruitless = 0;
 		while (this.#reader.needsRescan && !signal.aborted) {
 			const isLoading = !this.#published.complete;
+			const isReread = this.#reader.isRereadDue;
 			const progress = setInterval(() => this.#publish(), loadingInterval);
 			const rescan = await runSliced(this.#reader.rescan(), () => signal.aborted).finally(() =>
 				clearInterval(progress),
@@ -118,6 +131,9 @@ export class LiveState {
 			// Commits to tables that are not read set off rescans too, so each that finds nothing doubles the rest.
 			fruitless = this.#published.sessions === sessions ? fruitless + 1 : 0;
 			sessions = this.#published.sessions;
+			// Looking in vain should take no more than a hundredth of the time.
+			const vainFor = fruitless > 0 && !isLoading ? Math.min(100 * rescan.cost, longestRereadInterval) : 0;
+			if (isReread) this.#rereadAt = Math.max(this.#rereadAt, performance.now() + vainFor);
 			const rest = 3 * rescan.cost;
 			if (!isLoading)
 				await sleep(Math.max(rest, Math.min(longestRest, rest * 2 ** fruitless)), undefined, {ref: false});

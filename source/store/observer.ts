@@ -41,6 +41,17 @@ export class Observer {
 		}
 	}
 
+	/** Adds what was worked out elsewhere, oldest first. History takes its place in the log by its time. */
+	add(observations: readonly Observation[], {latestSequence, log}: SharedFacts, isHistory: boolean): void {
+		const serial = this.events.at(-1)?.serial ?? 0;
+		let afterSequence = latestSequence;
+		const added = observations.toReversed().map((event, fromEnd) => {
+			if (isHistory) afterSequence = log?.sequenceAt(event.occurredAt, afterSequence) ?? 0;
+			return {...event, afterSequence, serial: serial + observations.length - fromEnd};
+		});
+		this.events = [...this.events, ...added.reverse()].slice(-mostObserved);
+	}
+
 	/** Adds what has been noted and the turns that can now be told, and says whether there were any. */
 	publish(queriesOf: (agentId: string) => StoreQueries | undefined, {latestSequence, log}: SharedFacts): boolean {
 		const waiting = this.#waiting;

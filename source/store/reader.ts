@@ -3,7 +3,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {lastTouchedVersion} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import type {Environment, Location} from '../config/files/locate.js';
-import type {RowChange} from '../model/observe.js';
+import type {Observation, RowChange} from '../model/observe.js';
 import {newestRules, rulesFor} from '../model/releases.js';
 import type {Session} from '../model/session.js';
 import {usageError} from '../util/failure.js';
@@ -68,6 +68,10 @@ export class StateReader {
 		this.poll();
 	}
 
+	get isRereadDue(): boolean {
+		return this.#isRereadDue;
+	}
+
 	get needsRescan(): boolean {
 		return this.#isRereadDue || this.#stores.some(store => store.needsRescan);
 	}
@@ -105,6 +109,12 @@ export class StateReader {
 	/** Has the next rescan look for the changes that give no cheap sign, too. */
 	requestReread(): void {
 		this.#isRereadDue = true;
+	}
+
+	/** Adds events that analysis has worked out. */
+	observe(observations: readonly Observation[], isHistory: boolean): void {
+		this.#observer.add(observations, this.#shared.facts, isHistory);
+		this.#snapshot = undefined;
 	}
 
 	/** For a caller that saw a transcript file change, which a poll does not look at. */

@@ -70,3 +70,13 @@ export function parseMoment(typed: string): Moment {
 		: 'Use a date such as 2027-06-01T14:00, epoch seconds or milliseconds, or an offset such as +7d.';
 	throw usageError(`"${typed}" is not a time. ${advice}`);
 }
+
+/** The same for a time that has passed: `14:02` may be yesterday's, `2h` is two hours ago, and `2:02 PM` works. */
+export function parsePast(typed: string): Moment {
+	const text = typed.trim().replace(/^\[(.*)\]$/, '$1');
+	const [, hours = '', rest = '', half] = /^(\d\d?)([:.]\d\d(?::\d\d)?)\s*(?:([ap])\.?m\.?)?$/i.exec(text) ?? [];
+	const hoursOf24 = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hours;
+	const timeOfDay = readTimeOfDay(`${hoursOf24}:${rest.slice(1)}`);
+	if (timeOfDay) return (now, zone) => timeOfDay(timeOfDay(now, zone) > now ? now - day : now, zone);
+	return (/^\d.*[a-z]$/.test(text) ? readOffset(`-${text}`) : undefined) ?? parseMoment(text);
+}

@@ -5,13 +5,14 @@ import type {Clock} from '../model/reset.js';
 import type {Position} from '../model/signals/cursor.js';
 import {isMaterial, type SignalEvent} from '../model/signals/events.js';
 import {blank, bullet, field, type Block} from '../terminal/flow.js';
-import {accent, bad, dim, good, strong, title, warn, type Span} from '../terminal/line.js';
+import {accent, bad, dim, good, strong, title, warn, withText, type Span} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
 import {compactKey} from '../terminal/width.js';
 import {fullTime, relative, shortTime} from './time.js';
 
 export function kindSpan(kind: string): Span {
 	if (kind.endsWith('_failed') || kind === 'deleted') return bad(kind);
+	if (kind === 'message_dropped') return warn(kind);
 	return isMaterial(kind) ? accent(kind) : kind;
 }
 
@@ -33,8 +34,20 @@ export function eventColumns(clock: Clock): Array<Column<StreamEvent>> {
 			align: 'right',
 			cell: event => [event.source === 'stored' ? `#${event.sequence}` : dim('observed')],
 		},
-		{title: 'EVENT', share: 5, cell: event => [event.source === 'stored' ? kindSpan(event.kind) : event.summary]},
-		{title: 'SESSION', share: 4, cell: (event, width) => [compactKey(event.sessionKey, width)]},
+		{
+			title: 'EVENT',
+			share: 5,
+			cell: event => [
+				event.source === 'stored'
+					? kindSpan(event.kind)
+					: withText(event.arrivalId ? kindSpan(event.kind) : '', event.summary),
+			],
+		},
+		{
+			title: 'SESSION',
+			share: 4,
+			cell: (event, width) => [event.sessionKey ? compactKey(event.sessionKey, width) : dim('no session')],
+		},
 		{title: 'SUMMARY', share: 4, from: 110, cell: event => [dim(event.source === 'stored' ? event.summary : '')]},
 	];
 }
@@ -102,13 +115,15 @@ export function stepBlocks({event, recipients, stateVersion, prunedUpTo}: Step, 
 
 export const observedBlocks = (event: Observation, clock: Clock): Block[] => [
 	[title('observed '), kindSpan(event.kind)],
-	field('Session', event.sessionKey),
+	field('Session', event.sessionKey || dim('none')),
 	field('When', fullTime(event.occurredAt, clock), dim(` ${relative(event.occurredAt, clock)}`)),
 	field('Summary', event.summary),
 	blank,
 	[
 		dim(
-			'Worked out from a change in the session’s row. The gateway does not log it, so it has no version and notifies nobody.',
+			event.arrivalId
+				? 'Worked out from the traces of a message. Enter shows its journey.'
+				: 'Worked out from a change in the session’s row. The gateway does not log it, so it has no version and notifies nobody.',
 		),
 	],
 ];

@@ -20,6 +20,7 @@ export type JudgedSession = {readonly session: Session; readonly freshness?: Res
 function stateOf(session: Session, isStale: boolean): Span {
 	if (session.malformed) return bad('damaged');
 	if (session.archivedAt !== undefined) return dim('archived');
+	if (session.trouble?.recoveryGaveUp) return bad('refusing');
 	if (session.status === 'running') return good('running');
 	if (session.status && session.status !== 'done') return bad(session.status);
 	if (isStale) return warn('stale');
@@ -114,6 +115,28 @@ function watchesInWords({listed, total, pending}: WatchSummary, side: 'watcher' 
 	return [names, pending > 0 ? warn(` ${pending} pending`) : ''];
 }
 
+export const refusalInWords = (cause: string): string =>
+	`refuses new work until /new or /reset replaces it: restart recovery gave up (${cause})`;
+
+function troubleBlocks({session: {trouble}, error, toolOnly}: SessionDetail, clock: Clock): Block[] {
+	const {recoveryGaveUp, undelivered} = trouble ?? {};
+	const lastTurn = toolOnly?.lastTurnSent === false ? warn(', and the last turn made no message call') : '';
+	return [
+		recoveryGaveUp && field('Trouble', bad(refusalInWords(recoveryGaveUp))),
+		error && field('Error', bad(error)),
+		undelivered?.state === 'owed' && field('Reply', bad('not delivered'), dim(` ${relative(undelivered.at, clock)}`)),
+		undelivered?.state === 'sending' &&
+			field('Reply', warn('not known to be sent'), dim(` ${relative(undelivered.at, clock)}`)),
+		toolOnly &&
+			field(
+				'Replies',
+				'final text is not posted under visibleReplies message_tool',
+				lastTurn,
+				dim(`  ${toolOnly.source}`),
+			),
+	].filter(block => typeof block === 'object');
+}
+
 type Surroundings = {readonly clock: Clock; readonly width: number};
 
 /** A key of many lines would push everything else out of sight. */
@@ -144,6 +167,7 @@ export function detailBlocks(detail: SessionDetail, cleanup: Line | undefined, {
 			: undefined;
 	return [
 		...headBlocks(session, {clock, width}),
+		...troubleBlocks(detail, clock),
 		...(freshness
 			? resetBlocks(freshness.policy, freshness, policySource, clock)
 			: [field('Reset', warn('unknown: the config cannot be loaded'))]),

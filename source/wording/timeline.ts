@@ -4,32 +4,45 @@ import type {Problem} from '../store/problems.js';
 import {thousands} from '../terminal/gauge.js';
 import {accent, bad, dim, strong, warn, type Line} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
+import {second} from '../util/units.js';
 import {kindSpan} from './events.js';
 import {fullTime, shortTime} from './time.js';
 
-export function entryLine(entry: TimelineEntry): Line {
+/** When an incoming message was sent, if it then had to wait for its turn. */
+export const arrivalOf = (entry: TimelineEntry): number | undefined =>
+	entry.source === 'transcript' && entry.via === 'channel' && entry.sentAt && entry.at - entry.sentAt >= 3 * second
+		? entry.sentAt
+		: undefined;
+
+export function entryLine(entry: TimelineEntry, clock?: Clock): Line {
 	if (entry.source === 'signal') return [`#${entry.sequence} `, kindSpan(entry.kind), dim(` ${entry.summary}`)];
 	const {sender, tool = '', reason} = entry;
-	const failure = entry.failed ? [bad(' failed')] : [];
+	const failure = entry.failed ? [bad(` failed${entry.error ? `: ${entry.error}` : ''}`)] : [];
+	const arrivedAt = arrivalOf(entry);
 	switch (entry.kind) {
 		case 'start':
 			return [dim('transcript begins')];
 		case 'turn':
-			if (entry.role === 'assistant') return [dim('  reply'), ...failure];
+			if (entry.role === 'assistant')
+				return [dim('  reply'), ...failure, entry.isUndelivered ? bad(' not delivered') : ''];
 			return [
 				strong(sender?.name ?? sender?.id ?? entry.role ?? 'user'),
 				dim([' ', sender?.channel, sender?.name && sender.id].filter(Boolean).join(' ')),
+				dim(clock && arrivedAt ? `, arrived ${shortTime(arrivedAt, {...clock, now: entry.at})}` : ''),
 			];
 		case 'tool_call':
 			return ['  calls ', accent(tool)];
 		case 'tool_result':
 			return [dim(`  result of ${tool}`), ...failure];
 		case 'reset':
-			return [warn(`── reset: ${reason ?? 'reason not recorded'} ──`)];
+			return [
+				warn(`── reset: ${reason ?? 'reason not recorded'} ──`),
+				entry.fitsNoPolicy ? bad(' fits no policy in today’s config') : '',
+			];
 		case 'compaction':
 			return [warn(`── compaction${entry.tokensBefore ? ` from ${thousands(entry.tokensBefore)} tokens` : ''} ──`)];
 		case 'notice':
-			return [dim(`  notice: ${reason ?? ''}`)];
+			return [dim(entry.failed ? '  run' : `  notice: ${reason ?? ''}`), ...failure];
 		case 'unreadable':
 			return [bad(`unreadable: ${reason ?? ''}`)];
 	}
@@ -50,7 +63,7 @@ export function timelineColumns(clock: Clock, showsText: boolean): Array<Column<
 			align: 'right',
 			cell: (entry, width) => [dim((width === Infinity ? fullTime : shortTime)(entry.at, clock))],
 		},
-		{title: 'WHAT', cell: entryLine},
+		{title: 'WHAT', cell: entry => entryLine(entry, clock)},
 		...(showsText ? [text] : []),
 	];
 }

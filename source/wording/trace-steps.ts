@@ -1,6 +1,7 @@
 import type {Trace} from '../analysis/trace.js';
 import {cite} from '../config/config.js';
 import {unsetAt} from '../config/doubts.js';
+import type {Admission} from '../model/admission/admission.js';
 import {isModelled} from '../model/channels/index.js';
 import {takesAcpBindings} from '../model/routing/acp-bindings.js';
 import type {BindingRule, Consideration, Mismatch} from '../model/routing/bindings.js';
@@ -21,6 +22,7 @@ export type TraceStep = {
 export type TraceReport = Pick<Trace, 'destinations' | 'watcher'> & {
 	/** It is of a channel's message, and not of a cron job or a hook. */
 	readonly isMessage: boolean;
+	readonly admission?: Omit<Admission, 'source'> & {readonly source?: string};
 	readonly accountId?: string;
 	readonly matchedBy?: string;
 	readonly override?: Override['kind'];
@@ -179,8 +181,9 @@ function traceSteps(trace: Trace): TraceStep[] {
 }
 
 export function traceReport(trace: Trace): TraceReport {
-	const {destinations, watcher, route, automation} = trace;
+	const {destinations, watcher, route, automation, admission, config} = trace;
 	return {
+		admission: admission && {...admission, source: admission.source && cite(config, admission.source)},
 		destinations,
 		watcher,
 		isMessage: route !== undefined,

@@ -4,6 +4,7 @@ import {writeFiles} from '../support/folders.js';
 import {event, prune, watch} from '../support/signals.js';
 import {jsonState, many, now} from '../support/state.js';
 import {configured, dms, main, peer, room, session} from './installs.js';
+import {cronCases, pairingCases, replyCases} from './message-cases.js';
 import {routingCases} from './routing-cases.js';
 
 const maintenance = (block, sessions) => session({maintenance: block}, sessions);
@@ -99,6 +100,7 @@ export const cases = {
 		],
 		'main-key': ['info', () => session({mainKey: 'home'}), () => session({mainKey: 'main'})],
 	},
+	...replyCases,
 	...routingCases,
 	'identity-link-ineffective': {
 		'channel-in-key': [
@@ -157,6 +159,7 @@ export const cases = {
 			() => booted(configured({}, {[main]: {status: 'running', updatedAt: now - hour}}), now - 4 * minute),
 		],
 	},
+	...cronCases,
 	'cleanup-cannot-shrink': {
 		protected: [
 			'warning',
@@ -249,4 +252,5 @@ export const cases = {
 				),
 		],
 	},
+	...pairingCases,
 };

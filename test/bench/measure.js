@@ -84,6 +84,8 @@ export function peakMegabytes([program, ...words], env) {
 }
 
 export async function openLoaded(args, command, size = {}) {
+	// A store that was just made is still being written out, which would be measured too.
+	spawnSync('sync');
 	const start = performance.now();
 	const terminal = await new Terminal(args, {command, ...size}).ready();
 	await terminal.until(/(\d|no) findings?/, 120_000);

@@ -2,6 +2,7 @@ import {cpSync} from 'node:fs';
 import {cpus} from 'node:os';
 import path from 'node:path';
 import {parseArgs} from 'node:util';
+import {makeArrivals, measureArrivals} from './arrivals.js';
 import {measureKeys, sizes} from './keys.js';
 import {makeBound, makeCrowdedMain, makeJsonStore} from './large-installs.js';
 import {median, peakMegabytes, repeat, timeFirstFrame, timeProcess} from './measure.js';
@@ -167,6 +168,24 @@ async function timeline() {
 	];
 }
 
+async function messages() {
+	const few = await measureArrivals(makeArrivals(place('few arrivals'), 10_000), command, sizes[1]);
+	const stateDir = makeArrivals(place('arrivals'), 100_000);
+	const results = await inTurn(sizes, size => measureArrivals(stateDir, command, size));
+	const {memory} = results[1];
+	const opens = results.map(result => result.opens);
+	return [
+		['Messages opens on 100,000 arrivals', '100 ms', opens.map(ms).join('; '), Math.max(...opens) <= 100],
+		['Keys among 100,000 arrivals', '16 ms', atBothSizes(results), areInstant(results)],
+		[
+			'Memory, from 10,000 to 100,000 arrivals',
+			'flat',
+			`${mb(few.memory)} to ${mb(memory)}`,
+			memory < 1.1 * few.memory,
+		],
+	];
+}
+
 async function commits() {
 	const share = await measureUnreadCommits(copyOf(stores.large, 'commits'), command, idleSeconds);
 	return [['Ten commits a second to tables that are not read', '3% of a core', `${share.toFixed(1)}%`, share <= 3]];
@@ -209,5 +228,7 @@ const isChosen = part => chosen.length === 0 || chosen.includes(part.name);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model.trim()}.\n`);
 await inTurn([start, keys, live].filter(isChosen), table => table());
-const strained = await inTurn([json, senders, timeline, commits, simulate, memory].filter(isChosen), rows => rows());
+const strained = await inTurn([json, senders, timeline, messages, commits, simulate, memory].filter(isChosen), rows =>
+	rows(),
+);
 if (strained.length > 0) printTable(['Measured'], strained.flat());

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import {expect, onTestFinished, test} from 'vitest';
 import {planStores} from '../../source/analysis/cleanup.js';
 import {diagnose} from '../../source/analysis/findings/index.js';
+import {walk} from '../../source/analysis/messages/journeys.js';
 import {timelineBackwards} from '../../source/analysis/timeline.js';
 import {traceMessage} from '../../source/analysis/trace.js';
 import {watchesOf} from '../../source/analysis/watchers.js';
@@ -39,6 +40,15 @@ test('every view has something to show from the first moment', () => {
 	);
 });
 
+test('its messages meet several fates, and none is a riddle', () => {
+	const demo = start();
+	for (let step = 0; step < 60; step++) demo.step();
+	const journeys = [...walk(read(demo.stateDir), '', 1, demo.now)].flat();
+	const fates = new Set(journeys.map(({fate}) => fate));
+	fates.delete('in-progress');
+	expect(fates).toEqual(new Set(['answered', 'no-mention', 'pairing', 'group-blocked', 'run-failed', 'send-failed']));
+});
+
 test('the store always agrees with route', () => {
 	const message = fc.record({
 		channel: fc.constantFrom('telegram', 'slack', 'discord', 'whatsapp', 'irc'),
@@ -61,13 +71,14 @@ test('the store always agrees with route', () => {
 				demo.adoptScope(scope);
 				demo[before]();
 				const at = demo.now;
-				const {key} = traceMessage(reread(reader), sent, at).destinations[0];
+				const writer = {senderId: 'visitor', mentioned: true};
+				const {destinations, admission} = traceMessage(reread(reader), sent, at, writer);
 				demo.send(sent, 'hello');
 				expect(
 					reread(reader)
 						.sessions.filter(session => session.lastInteractionAt === at)
 						.map(session => session.key),
-				).toEqual([key]);
+				).toEqual(['admitted', 'unchecked'].includes(admission.verdict) ? [destinations[0].key] : []);
 			}
 			demo.close();
 		}),

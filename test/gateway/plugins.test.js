@@ -3,6 +3,7 @@ import {gateway} from './rig/gateway.js';
 import {pluginRelease} from './rig/plugin-packages.js';
 import {withPlugins} from './rig/plugin-setup.js';
 import {release} from './rig/release.js';
+import {slackFates} from './stories/plugin-fates.js';
 import {afterReload, beforeReload} from './stories/plugin-routing.js';
 
 describe.runIf(release === pluginRelease)(`OpenClaw ${pluginRelease} with the Slack and Signal plugins`, () => {
@@ -11,4 +12,5 @@ describe.runIf(release === pluginRelease)(`OpenClaw ${pluginRelease} with the Sl
 
 	describe('under dmScope main', beforeReload);
 	describe('after a reload', afterReload);
+	describe('what became of messages on Slack', slackFates);
 });

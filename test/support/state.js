@@ -70,6 +70,10 @@ export class State {
 		return this.#commit();
 	}
 
+	entry(key) {
+		return this.#entries.get(key);
+	}
+
 	remove(key) {
 		this.writer.deleteSession(agentOf(key), key);
 		return this.#commit();

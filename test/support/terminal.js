@@ -15,6 +15,7 @@ const sequences = {
 	down: '\u001B[B',
 	right: '\u001B[C',
 	left: '\u001B[D',
+	pgup: '\u001B[5~',
 	pgdn: '\u001B[6~',
 	'ctrl+c': '\u0003',
 	'ctrl+u': '\u0015',

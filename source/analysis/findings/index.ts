@@ -10,27 +10,38 @@ import {bindingDead} from './binding-dead.js';
 import {cleanupCannotShrink} from './cleanup-cannot-shrink.js';
 import {cleanupWillRemove} from './cleanup-will-remove.js';
 import {configInvalid} from './config-invalid.js';
+import {cronFailing} from './cron-failing.js';
 import {dmShared} from './dm-shared.js';
 import {severities, type Facts, type Finding, type Predictions, type Rule} from './finding.js';
 import {identityLinkIneffective} from './identity-link-ineffective.js';
 import {keyTwins} from './key-twins.js';
 import {migrationIncomplete} from './migration-incomplete.js';
+import {pairingWaiting} from './pairing-waiting.js';
+import {queueBlocked} from './queue-blocked.js';
+import {recoveryGaveUp} from './recovery-gave-up.js';
+import {replyUndelivered} from './reply-undelivered.js';
 import {resetTrap} from './reset-trap.js';
 import {routeDrift} from './route-drift.js';
 import {sideEffectsOf} from './side-effects.js';
 import {storeHeavy} from './store-heavy.js';
 import {stuckRunning} from './stuck-running.js';
+import {turnsFailing} from './turns-failing.js';
 import {watchStalled} from './watch-stalled.js';
 
 /** Most harmful first. A rule that needs predictions is skipped while the config cannot be loaded. */
 const rules: Record<string, {readonly facts: Rule<Facts>} | {readonly predictions: Rule<Predictions>}> = {
 	'dm-shared': {facts: dmShared},
 	'config-invalid': {facts: configInvalid},
+	'queue-blocked': {facts: queueBlocked},
+	'recovery-gave-up': {facts: recoveryGaveUp},
+	'turns-failing': {facts: turnsFailing},
+	'reply-undelivered': {facts: replyUndelivered},
 	'route-drift': {predictions: routeDrift},
 	'binding-dead': {predictions: bindingDead},
 	'identity-link-ineffective': {predictions: identityLinkIneffective},
 	'reset-trap': {predictions: resetTrap},
 	'stuck-running': {facts: stuckRunning},
+	'cron-failing': {facts: cronFailing},
 	'cleanup-cannot-shrink': {predictions: cleanupCannotShrink},
 	'cleanup-will-remove': {predictions: cleanupWillRemove},
 	'migration-incomplete': {facts: migrationIncomplete},
@@ -38,6 +49,7 @@ const rules: Record<string, {readonly facts: Rule<Facts>} | {readonly prediction
 	'watch-stalled': {facts: watchStalled},
 	'automation-pileup': {predictions: automationPileup},
 	'key-twins': {facts: keyTwins},
+	'pairing-waiting': {facts: pairingWaiting},
 };
 
 export const findingIds = Object.keys(rules);

@@ -1,4 +1,6 @@
 import type {Json} from '../../util/values.js';
+import type {Admission, Entrant} from '../admission/admission.js';
+import type {Lane} from '../messages/arrival.js';
 import type {Message, Peer} from '../routing/message.js';
 import {routeCore, type Route, type Router} from '../routing/route.js';
 import type {PeerKind} from '../settings.js';
@@ -64,6 +66,15 @@ export type Channel = {
 	readonly mergedBlocks?: readonly string[];
 	/** A default account that outranks `defaultAccount`. */
 	readonly preferredAccount?: (router: Router) => string | undefined;
+	/** A named account takes what it lacks from the one called `default`, before the channel. */
+	readonly inheritsDefaultAccount?: boolean;
+
+	/** Its policies on who may write. A channel without them is never called admitted. */
+	readonly admit?: (entrant: Entrant) => Admission;
+	/** Reads the key under which its messages are queued. */
+	readonly lane?: (laneKey: string, eventId: string) => Lane | undefined;
+	/** It keeps what it admitted and what it sent. */
+	readonly hasMessageCache?: boolean;
 
 	readonly route?: (arrival: Arrival) => ChannelRoute;
 	/** The id that a binding's peer stands for. */

@@ -1,10 +1,19 @@
 import {routeCore} from '../routing/route.js';
+import {admitDiscord} from './admission/discord.js';
 import {noting, threadAsPeer, withoutThreads, type Channel} from './channel.js';
 
 export const discord: Channel = {
 	id: 'discord',
 	login: {keys: ['token'], variable: 'DISCORD_BOT_TOKEN'},
 	threadsAreRooms: true,
+
+	admit: admitDiscord,
+	// A DM and a thread are channels too.
+	lane: (laneKey, messageId) => ({
+		peer: {kind: 'channel', id: laneKey.replace(/^channel:/, '')},
+		messageId,
+		isOpaque: true,
+	}),
 
 	route(arrival) {
 		const {router, message} = arrival;

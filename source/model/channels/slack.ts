@@ -1,5 +1,6 @@
 import {asRecord, fold, type Json} from '../../util/values.js';
 import type {Message, Peer} from '../routing/message.js';
+import {admitSlack} from './admission/slack.js';
 import {noting, routeThreaded, type Arrival, type Channel, type ChannelRoute} from './channel.js';
 
 /** An organisation-wide install names the workspace in every id. */
@@ -35,6 +36,15 @@ const conversationIds = ({peer, threadId}: Message) => (enterpriseId.test(peer.i
 export const slack: Channel = {
 	id: 'slack',
 	login: {keys: ['botToken', 'userToken'], variable: 'SLACK_BOT_TOKEN'},
+
+	admit: admitSlack,
+	lane(laneKey) {
+		const [, teamId, id] = /^team:([^:]+):conversation:(.+)$/s.exec(laneKey) ?? [];
+		// A DM has an id of its own, and one that starts with G is a group DM or an old private channel.
+		return id
+			? {peer: {kind: id.startsWith('D') ? 'direct' : 'channel', id}, teamId, isOpaque: !id.startsWith('C')}
+			: undefined;
+	},
 
 	route(received) {
 		const {peer, teamId} = received.message;

@@ -1,6 +1,7 @@
 import {asRecord, asText, own} from '../../util/values.js';
 import {agentSlug} from '../keys.js';
 import {buildRoute, chooseAgent, routeCore, type Choice} from '../routing/route.js';
+import {admitTelegram} from './admission/telegram.js';
 import {noting, peerExtendedByKey, threadAsPeer, type Arrival, type Channel, type ChannelRoute} from './channel.js';
 
 const topicAgentNote = 'the topic’s agentId overrides the bindings';
@@ -54,6 +55,15 @@ export const telegram: Channel = {
 		);
 		return owner.because === 'system-agent' ? undefined : bound?.accountId;
 	},
+
+	admit: admitTelegram,
+	lane(laneKey) {
+		const [, id, rest = ''] = /^telegram:(-?\d+)(.*)$/s.exec(laneKey) ?? [];
+		if (!id) return undefined;
+		const peer = {kind: id.startsWith('-') ? 'group' : 'direct', id} as const;
+		return {peer, threadId: /:(?:direct-)?topic:(\d+)/.exec(rest)?.[1], isControl: /:(control|btw)\b/.test(rest)};
+	},
+	hasMessageCache: true,
 
 	route: arrival => (arrival.message.peer.kind === 'direct' ? routeDirect : routeRoom)(arrival),
 	acpIds: ({peer}) => (/^-.+:topic:/.test(peer.id) ? [peer.id] : []),

@@ -1,4 +1,5 @@
 import {storedKey} from '../routing/route.js';
+import {admitWhatsapp} from './admission/whatsapp.js';
 import {noting, withoutThreads, type Channel} from './channel.js';
 
 /** A number in E.164, however it is written. A group's JID stays. */
@@ -11,6 +12,14 @@ function acpId(written: string): string {
 export const whatsapp: Channel = {
 	id: 'whatsapp',
 	login: {keys: ['authDir']},
+	inheritsDefaultAccount: true,
+
+	admit: admitWhatsapp,
+	lane(jid) {
+		const id = acpId(jid);
+		// A chat can also go by a linked id, which hides the number.
+		return jid.endsWith('@g.us') ? {peer: {kind: 'group', id}} : {peer: {kind: 'direct', id}, isOpaque: id === jid};
+	},
 
 	route(arrival) {
 		const route = withoutThreads(arrival);

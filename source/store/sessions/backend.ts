@@ -4,8 +4,12 @@ import type {Session} from '../../model/session.js';
 import type {TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
 import type {DatabaseHealth} from '../sqlite/health.js';
+import type {ChatLink, ChatOnAccount} from './sqlite-chat-links.js';
 
 export type Transcripts = (key: string) => Iterable<TranscriptEntry>;
+
+/** Reads one session's transcript forwards from a time, only as far as it is iterated. */
+export type TranscriptReader = (from: number) => Iterable<TranscriptEntry>;
 
 /** What analysis may ask of one agent's store, in either format. */
 export type StoreQueries = {
@@ -20,6 +24,10 @@ export type StoreQueries = {
 	transcript(key: string): Iterable<TranscriptEntry>;
 	/** The same, but whatever is written after this call is left out. */
 	transcriptsAsOfNow(): Transcripts;
+	/** For several readings, none of which starts before `earliest`. */
+	transcriptReader(key: string, earliest: number): TranscriptReader;
+	/** The sessions that a chat has written into, where the store records that. */
+	chatLinks(chat: ChatOnAccount): ChatLink[];
 	transcriptStartedAt(session: Session): number | undefined;
 	lacksMessages(session: Session): boolean;
 	diskUse(): Task<DiskUse>;

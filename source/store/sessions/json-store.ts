@@ -9,13 +9,14 @@ import {addTo} from '../../util/values.js';
 import {fingerprintOf, namesIn, realPath, statOf} from '../files/file-system.js';
 import {readJsonl, readRange} from '../files/jsonl.js';
 import type {AuditTrail} from '../shared/audit.js';
-import type {Backend, Sign, Transcripts} from './backend.js';
+import type {Backend, Sign, TranscriptReader, Transcripts} from './backend.js';
 import {readEntries, readEntriesSteadily, type Entry} from './json-entries.js';
 import {archivedAtOf, bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
 import type {SessionTable} from './session-table.js';
 
 /** A larger file is read in slices, so that questions are answered meanwhile. */
 const largestAtOnce = 2 * mebibyte;
+const mostEntriesHeld = 10_000;
 /** The gateway assumes that a transcript larger than this has messages. */
 const inspectedBytes = 4096;
 
@@ -91,6 +92,22 @@ export class JsonStore implements Backend {
 		const rows = new Map(this.table.rows);
 		const sizes = new Map(namesIn(this.#folder).map(name => [name, statOf(path.join(this.#folder, name))?.size ?? 0]));
 		return key => this.#transcript(key, rows.get(key), sizes);
+	}
+
+	/** A file can only be read from its end, so that is done once. */
+	transcriptReader(key: string, earliest: number): TranscriptReader {
+		let entries: TranscriptEntry[] = [];
+		for (const entry of this.transcript(key)) {
+			if (entry.at < earliest) break;
+			entries.push(entry.kind === 'turn' ? entry : {...entry, text: undefined});
+			if (entries.length === 2 * mostEntriesHeld) entries = entries.slice(mostEntriesHeld);
+		}
+		entries.reverse();
+		return from => entries.filter(({at}) => at >= from);
+	}
+
+	chatLinks(): [] {
+		return [];
 	}
 
 	transcriptStartedAt(session: Session): number | undefined {

@@ -8,13 +8,14 @@ import {asText, unique} from '../../util/values.js';
 import {fingerprintOf, isMissing, statOf} from '../files/file-system.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
-import type {Backend, Sign, Transcripts} from './backend.js';
+import type {Backend, Sign, TranscriptReader, Transcripts} from './backend.js';
 import {readEntriesSteadily} from './json-entries.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import type {SessionTable} from './session-table.js';
+import {readChatLinks, type ChatLink, type ChatOnAccount} from './sqlite-chat-links.js';
 import {SqliteRows} from './sqlite-rows.js';
 import {readParticipants, readChats} from './sqlite-senders.js';
-import {readTranscript, readTranscriptStart} from './sqlite-transcript.js';
+import {readTranscript, readTranscriptFrom, readTranscriptStart} from './sqlite-transcript.js';
 
 /** The tables that say who wrote where, each with the columns that a write to it moves. */
 const summedColumns = {
@@ -107,6 +108,18 @@ export class SqliteStore implements Backend {
 		return key => this.#transcript(key, lastRowid);
 	}
 
+	transcriptReader(key: string): TranscriptReader {
+		const {database} = this;
+		const sessionIds = database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : [];
+		return function* (from) {
+			for (const sessionId of sessionIds) yield* readTranscriptFrom(database, sessionId, from);
+		};
+	}
+
+	chatLinks(chat: ChatOnAccount): ChatLink[] {
+		return readChatLinks(this.database, chat);
+	}
+
 	transcriptStartedAt({sessionId = ''}: Session): number | undefined {
 		return this.database.hasTable('transcript_events') ? readTranscriptStart(this.database, sessionId) : undefined;
 	}
@@ -153,15 +166,16 @@ export class SqliteStore implements Backend {
 			: 0;
 	}
 
-	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {
+	/** Newest first. */
+	#sessionIdsOf(key: string): string[] {
 		const sql = 'SELECT session_id FROM session_windows WHERE session_key = ? ORDER BY created_at DESC';
 		const current = this.table.rows.get(key)?.sessionId;
-		for (const sessionId of unique([
-			...(current ? [current] : []),
-			...this.database.tuples<[string]>(sql, key).flat(),
-		])) {
+		return unique([...(current ? [current] : []), ...this.database.tuples<[string]>(sql, key).flat()]);
+	}
+
+	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {
+		for (const sessionId of this.#sessionIdsOf(key))
 			yield* readTranscript(this.database, sessionId, this.#sessionsDir, lastRowid);
-		}
 	}
 
 	*#pastTranscripts(): Task<DiskUse['pastTranscripts']> {

@@ -66,6 +66,31 @@ export function* readTranscript(
 	yield* coldEntries(database, sessionId, sessionsDir).reverse();
 }
 
+/** No index has the time, but events are stored in its order. So this halves the range until the first is found. */
+const firstFrom = `WITH RECURSIVE span (first, last) AS (
+		SELECT 0, ifnull(max(seq) + 1, 0) FROM transcript_events WHERE session_id = :sessionId
+		UNION ALL SELECT iif(created_at < :from, seq + 1, first), iif(created_at < :from, last, (first + last) / 2)
+		FROM span JOIN transcript_events ON session_id = :sessionId AND seq =
+			(SELECT min(seq) FROM transcript_events WHERE session_id = :sessionId AND seq >= (first + last) / 2)
+		WHERE first < last)
+	SELECT max(first) FROM span`;
+
+/** One transcript from a time on, oldest first. Most readings end within a few events. */
+export function* readTranscriptFrom(
+	database: ReadOnlyDatabase,
+	sessionId: string,
+	from: number,
+): Generator<TranscriptEntry> {
+	const sql = `${selectEvents(database)} AND seq >= ? ORDER BY seq LIMIT ?`;
+	let next = Number(database.value(firstFrom, {sessionId, from}));
+	for (let limit = 4; ; limit = Math.min(eventsPerPage, 2 * limit)) {
+		const rows = database.tuples<EventRow>(sql, sessionId, next, limit);
+		for (const row of rows) yield* entriesOf(row);
+		if (rows.length < limit) return;
+		next = (rows.at(-1)?.[0] ?? 0) + 1;
+	}
+}
+
 export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: string): number | undefined {
 	const rows = database.tuples<EventRow>(`${selectEvents(database)} ORDER BY seq LIMIT 1`, sessionId);
 	return rows.flatMap(entriesOf).find(entry => entry.kind === 'start')?.at;

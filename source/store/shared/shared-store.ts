@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {endOfArrivals} from '../../model/messages/arrival.js';
 import type {RuntimeBinding} from '../../model/routing/runtime-bindings.js';
 import type {Cursor} from '../../model/signals/cursor.js';
 import {asNumber, asRecord, asText, parseRecord} from '../../util/values.js';
@@ -8,6 +9,7 @@ import {storeProblem, type Problem} from '../problems.js';
 import {ReadOnlyDatabase} from '../sqlite/database.js';
 import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
 import {AuditTrail} from './audit.js';
+import {MessageRecords} from './message-records.js';
 import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
 
@@ -20,11 +22,15 @@ export type SharedFacts = {
 	readonly registry: ReadonlyArray<{readonly agentId: string; readonly path: string}>;
 	readonly log?: SignalLog;
 	readonly latestSequence: number;
+	readonly records?: MessageRecords;
+	/** Changes when `records` do. */
+	readonly messageStamp?: string;
+	readonly latestArrivalAt: number;
 	readonly cursors: readonly Cursor[];
 	readonly runtimeBindings: readonly RuntimeBinding[];
 };
 
-const nothing: SharedFacts = {registry: [], latestSequence: 0, cursors: [], runtimeBindings: []};
+const nothing: SharedFacts = {registry: [], latestSequence: 0, latestArrivalAt: 0, cursors: [], runtimeBindings: []};
 
 /** `state/openclaw.sqlite`. */
 export class SharedStore {
@@ -35,6 +41,7 @@ export class SharedStore {
 	readonly audit = new AuditTrail(() => this.#readable);
 	readonly #database: ReadOnlyDatabase;
 	readonly #log: SignalLog;
+	readonly #records: MessageRecords;
 	#cursorStamp: unknown;
 	#isWritten = false;
 	#historyStamp = '';
@@ -43,6 +50,7 @@ export class SharedStore {
 		this.path = path.join(stateDir, 'state', 'openclaw.sqlite');
 		this.#database = new ReadOnlyDatabase(this.path, patience);
 		this.#log = new SignalLog(this.#database);
+		this.#records = new MessageRecords(this.#database);
 	}
 
 	get #readable(): ReadOnlyDatabase | undefined {
@@ -84,7 +92,12 @@ export class SharedStore {
 				if (!isDeepStrictEqual(cursors, this.facts.cursors)) this.facts = {...this.facts, cursors};
 				const pruned = this.facts.log && database.value('SELECT total(pruned_max_sequence) FROM session_state_heads');
 				const freePages = database.value('PRAGMA freelist_count');
-				this.#historyStamp = JSON.stringify([pruned, this.audit.reread(), Math.round(Number(freePages) / 16)]);
+				this.#historyStamp = JSON.stringify([
+					pruned,
+					this.audit.reread(),
+					this.#records.failingJobs(),
+					Math.round(Number(freePages) / 16),
+				]);
 			});
 		}
 		return `${this.#historyStamp} ${roughSizeOf(this.path)}`;
@@ -133,6 +146,11 @@ export class SharedStore {
 			? this.#log
 			: undefined;
 		const [known, bindings] = [this.facts.runtimeBindings, readRuntimeBindings(database)];
+		const messageStamp = this.#records.stamp();
+		const latestArrivalAt =
+			messageStamp === this.facts.messageStamp
+				? this.facts.latestArrivalAt
+				: this.#records.ingress?.before(endOfArrivals, 1)[0]?.at;
 		return {
 			startedBy: versionIn('startup-migrations'),
 			createdBy: versionIn('primary'),
@@ -141,6 +159,9 @@ export class SharedStore {
 			registry: from('agent_databases', 'agent_id AS agentId, path'),
 			log,
 			latestSequence: log?.latestSequence() ?? 0,
+			records: this.#records,
+			messageStamp,
+			latestArrivalAt: latestArrivalAt ?? 0,
 			cursors: this.#readCursors(),
 			runtimeBindings: isDeepStrictEqual(bindings, known) ? known : bindings,
 		};

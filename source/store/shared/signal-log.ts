@@ -55,6 +55,13 @@ export class SignalLog {
 		return Number(this.database.value('SELECT max(sequence) FROM session_state_events'));
 	}
 
+	/** The last sequence, up to one that is given, that was logged by a time. */
+	sequenceAt(at: number, upTo: number): number {
+		const sql =
+			'SELECT sequence FROM session_state_events WHERE sequence <= ? AND +occurred_at <= ? ORDER BY sequence DESC LIMIT 1';
+		return Number(this.database.value(sql, upTo, at) ?? 0);
+	}
+
 	head(key: string, agentId: string): Head | undefined {
 		return this.database.all<Head>(`${selectHeads} WHERE session_key = ? AND agent_id = ?`, key, agentId)[0];
 	}

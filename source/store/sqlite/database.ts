@@ -15,6 +15,7 @@ const looksDamaged = (error: unknown) =>
 export class ReadOnlyDatabase {
 	#access?: Access;
 	#dataVersion: unknown;
+	#schemaVersion: unknown;
 	readonly #statements = new Map<string, Sqlite.Statement>();
 	readonly #columns = new Map<string, readonly string[]>();
 
@@ -30,7 +31,9 @@ export class ReadOnlyDatabase {
 		const version = this.value('PRAGMA data_version');
 		if (version === this.#dataVersion) return false;
 		this.#dataVersion = version;
-		this.#columns.clear();
+		const schemaVersion = this.value('PRAGMA schema_version');
+		if (schemaVersion !== this.#schemaVersion) this.#columns.clear();
+		this.#schemaVersion = schemaVersion;
 		return true;
 	}
 
@@ -63,6 +66,7 @@ export class ReadOnlyDatabase {
 		this.#access?.connection.close();
 		this.#access = undefined;
 		this.#dataVersion = undefined;
+		this.#schemaVersion = undefined;
 		this.#statements.clear();
 	}
 

@@ -51,10 +51,13 @@ function statusLine(frame: Frame): Line {
 function tabLine({state, view, overview, size: {width}}: Frame): Line {
 	const {whatIfs, readOnly, isDemo, clock} = overview;
 	const active = view.tab ? view.id : (state.cameFrom ?? homeView);
-	const labels = tabs.flatMap(({id, tab = 0, title: name}): Span[] =>
-		id === active ? [{text: ` ${tab} ${name} `, style: 'tab'}] : [dim(` ${tab} `), `${name} `],
-	);
 	const marks = [whatIfs.length > 0 && warn('what-if '), readOnly && dim('read-only ')].flatMap(mark => mark || []);
+	const labelsWith = (letters: number) =>
+		tabs.flatMap(({id, tab = 0, title: name}): Span[] =>
+			id === active ? [{text: ` ${tab} ${name} `, style: 'tab'}] : [dim(` ${tab} `), `${name.slice(0, letters)} `],
+		);
+	const whole = labelsWith(Infinity);
+	const labels = lineWidth([...whole, ...marks]) <= width ? whole : labelsWith(4);
 	const time = dim(`${fullTime(clock.now, clock).slice(0, 16)} `);
 	const showsTime = (isDemo || whatIfs.includes('--now')) && lineWidth([...labels, ...marks, time]) < width;
 	return spread(labels, showsTime ? [...marks, time] : marks, width);

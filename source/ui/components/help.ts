@@ -8,6 +8,10 @@ const filterHelp: Block[] = [
 	[
 		'Words match the key, label, peer id or session id. Fields: channel:telegram kind:group account:work status:failed is:stale is:running is:pinned is:archived idle>7d started<1h updated>30d. A leading ! negates a field.',
 	],
+	[title('Filtering messages')],
+	[
+		'from:NAME chat:ID fate:pairing channel:slack account:work key:KEY is:unanswered is:dropped is:failed is:inferred, or a word for a name, an id or a fate.',
+	],
 	[title('Filtering events')],
 	['session:TEXT kind:TEXT actor:TEXT, or a word for any of the three.'],
 ];

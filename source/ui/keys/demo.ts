@@ -11,8 +11,7 @@ const sending: Prompt = {
 		const [, channel, accountId, peer, words] = /^\s*([^\s/]+)(?:\/(\S+))?\s+(\S+)\s*(.*)$/.exec(text) ?? [];
 		if (!channel || !peer) throw usageError('Write it like: telegram direct:510000101 hello');
 		const message = {channel, accountId, peer: parsePeer(peer)};
-		const key = await moveDemo({kind: 'send', message, text: words || 'hello'});
-		say(key ? `It landed in ${key}` : 'No agent owns that message.');
+		say((await moveDemo({kind: 'send', message, text: words || 'hello'})) ?? '');
 	},
 };
 

@@ -1,5 +1,6 @@
 import {sessionActions} from '../../actions/session/index.js';
 import type {SelectedSession} from '../view.js';
+import {showMessages} from '../views/messages/state.js';
 import {formFor, showTrace} from '../views/routing/message.js';
 import type {Controls, KeyBinding} from './binding.js';
 
@@ -30,6 +31,11 @@ export const onSession: KeyBinding[] = [
 		hint: 'why here',
 		when: ({view}) => view.offers?.includes('trace') === true,
 		run: traceSession,
+	},
+	{
+		keys: ['m'],
+		description: 'List its messages, and what became of each',
+		run: async controls => withSession(controls, ({key}) => controls.dispatch(...showMessages({filter: `key:${key}`}))),
 	},
 	...[...sessionActions.values()].map(({key: {name, description, hint}}) => ({
 		keys: [name],

@@ -3,6 +3,7 @@ import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
 import {readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
+import Database from 'better-sqlite3';
 import {ports} from './config.js';
 import {install} from './install.js';
 import {startMocks} from './mocks.js';
@@ -47,6 +48,11 @@ class Gateway {
 		this.#process.kill('SIGTERM');
 		await once(this.#process, 'close');
 		clearTimeout(timer);
+	}
+
+	async kill() {
+		process.kill(-this.#process.pid, 'SIGKILL');
+		await once(this.#process, 'close');
 	}
 
 	/** A restart leaves no doubt about which settings the next message meets. */
@@ -103,6 +109,28 @@ class Gateway {
 		await this.#until(`the reply to ${text}`, isAnswered);
 		await this.#idle();
 		return {text, event};
+	}
+
+	/** Writes in a chat without waiting. `deliver` gives the id of the queue's row. */
+	async write(deliver) {
+		const text = this.#nextNote();
+		return {text, eventId: await deliver(this.mocks, text)};
+	}
+
+	/** Waits until the gateway is done with a message, whether it answered or not. */
+	async settle({eventId}) {
+		const isHandled = () => {
+			const database = new Database(`${this.stateDir}/state/openclaw.sqlite`, {readonly: true});
+			const sql = `SELECT 1 FROM channel_ingress_events WHERE event_id = ? AND status = 'completed'`;
+			const row = database.prepare(sql).get(eventId);
+			database.close();
+			return row !== undefined;
+		};
+		await this.#until(`event ${eventId} to be handled`, isHandled);
+		// The run starts, and later the reply is sent, a moment after the step before.
+		await sleep(700);
+		await this.#idle();
+		await sleep(700);
 	}
 
 	/** Runs a turn that comes from no channel, which makes the session if it is new. */

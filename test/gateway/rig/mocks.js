@@ -22,7 +22,7 @@ export async function startMocks() {
 		if (method) await telegram.answer(method, params, response);
 		else if (slackMethod) slack.answer(slackMethod, params, request, response);
 		else if (signalEndpoint) signal.answer(signalEndpoint, params, response);
-		else if (request.url === '/v1/chat/completions') model.answer(params, response);
+		else if (request.url === '/v1/chat/completions') await model.answer(params, response);
 		else response.writeHead(404).end();
 	});
 	await once(server.listen(ports.mocks, '127.0.0.1'), 'listening');

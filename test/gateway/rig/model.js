@@ -1,19 +1,28 @@
 /** An OpenAI-style model that answers the newest `note-N` in its prompt with `seen note-N`. */
 export class Model {
 	#prompts = new Map();
+	#held;
 
 	/** The whole conversation that the gateway sent along with a note. */
 	promptFor(note) {
 		return this.#prompts.get(note);
 	}
 
-	answer({messages}, response) {
+	/** Keeps back every answer until the function that it gives is called. */
+	hold() {
+		let release;
+		this.#held = new Promise(resolve => (release = resolve));
+		return release;
+	}
+
+	async answer({messages}, response) {
 		const prompt = JSON.stringify(messages);
 		const note = prompt
 			.match(/note-\d{3}/g)
 			?.sort()
 			.at(-1);
 		if (!this.#prompts.has(note)) this.#prompts.set(note, prompt);
+		await this.#held;
 
 		const chunk = (choice, rest) =>
 			JSON.stringify({

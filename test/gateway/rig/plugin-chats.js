@@ -4,7 +4,7 @@ export const lab = {account: 'lab', team: 'T0LAB000001'};
 const slackAda = 'U0ADA000001';
 const slackBen = 'U0BEN000001';
 
-function slackChat(peer, event, workspace = home) {
+export function slackChat(peer, event, workspace = home) {
 	return {
 		id: peer.split(':')[1],
 		channel: 'slack',

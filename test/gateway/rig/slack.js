@@ -36,11 +36,12 @@ export class Slack {
 		if (event.type === 'message') this.#messages.push(event);
 
 		const time = seconds();
+		const eventId = `Ev0EXAMPLE${this.#serial}`;
 		const body = JSON.stringify({
 			type: 'event_callback',
 			api_app_id: appId,
 			team_id: team,
-			event_id: `Ev0EXAMPLE${this.#serial}`,
+			event_id: eventId,
 			event_time: time,
 			event,
 		});
@@ -54,7 +55,7 @@ export class Slack {
 			body,
 		});
 		if (!response.ok) throw new Error(`The gateway refused a Slack event: ${response.status} ${await response.text()}`);
-		return event;
+		return {...event, eventId};
 	}
 
 	answer(method, params, request, response) {

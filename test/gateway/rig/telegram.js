@@ -10,9 +10,11 @@ export class Telegram {
 	#updates = [];
 	#serial = 0;
 
+	/** Gives the id under which the gateway queues it. */
 	deliver(message) {
 		const id = ++this.#serial;
 		this.#updates.push({update_id: id, message: {message_id: id, date: seconds(), ...message}});
+		return String(id).padStart(16, '0');
 	}
 
 	async answer(method, params, response) {
@@ -33,6 +35,8 @@ export class Telegram {
 			from: bot,
 			chat: {id: Number(params.chat_id)},
 			text: params.text,
+			// The gateway takes a reply for lost if it does not come back in its topic.
+			...(params.message_thread_id && {message_thread_id: Number(params.message_thread_id), is_topic_message: true}),
 		};
 	}
 

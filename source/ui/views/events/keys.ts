@@ -3,6 +3,7 @@ import {toJson} from '../../../util/quoting.js';
 import {bothWays, type Controls, type KeyBinding, type Prompt} from '../../keys/binding.js';
 import {move, open, send, startPrompt} from '../../keys/handlers.js';
 import type {PaneKeys, SelectedSession, Ui, View} from '../../view.js';
+import {showJourneyOf} from '../messages/state.js';
 import {showTimeline} from '../timeline/state.js';
 import {logList, narrowingOf, selectedEvent, selectEvent} from './state.js';
 
@@ -13,7 +14,7 @@ export function eventSession(ui: Ui): SelectedSession | undefined {
 
 const aboutEvent: PaneKeys = {
 	follows: 'log',
-	open: ui => showTimeline(eventSession(ui)),
+	open: ui => showJourneyOf(selectedEvent(ui)) ?? showTimeline(eventSession(ui)),
 	copy(ui) {
 		const event = selectedEvent(ui);
 		return event && {what: 'the event', text: toJson(event)};
@@ -60,8 +61,8 @@ export const keys: KeyBinding[] = [
 		back: ['X'],
 		description: 'The next or previous failure',
 		hint: 'failure',
-		run: seek(['run_failed', 'turn_failed'], 'failure'),
+		run: seek(['run_failed', 'turn_failed', 'message_failed', 'message_dropped'], 'failure'),
 	}),
 	{keys: [':'], description: 'Go to a sequence or a time', hint: 'go to', run: send(...startPrompt(goTo))},
-	{keys: ['enter'], description: 'Open the session’s timeline', run: open},
+	{keys: ['enter'], description: 'Open the session’s timeline, or the message’s journey', run: open},
 ];

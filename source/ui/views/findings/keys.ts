@@ -5,6 +5,7 @@ import {copyFocused, open} from '../../keys/handlers.js';
 import type {UiEvent} from '../../ui-event.js';
 import type {Clip, PaneKeys, Ui, View} from '../../view.js';
 import {showPlan} from '../cleanup/state.js';
+import {showMessages} from '../messages/state.js';
 import {formFor, showTrace} from '../routing/message.js';
 import {propose, showScopes} from '../routing/state.js';
 import {showSession} from '../sessions/state.js';
@@ -21,6 +22,8 @@ function showEvidence({lead, leadSession}: ListedFinding): UiEvent[] | undefined
 			return [...propose([]), ...showTrace(formFor({message: lead.message}))];
 		case 'simulation':
 			return [...propose(lead.edits), showScopes];
+		case 'messages':
+			return showMessages({filter: lead.filter});
 		case 'cleanup':
 			return showPlan(lead.daysAhead);
 		case undefined:

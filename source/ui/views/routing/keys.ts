@@ -71,7 +71,13 @@ const whatIf: Prompt = {
 };
 
 export const keys: KeyBinding[] = [
-	{keys: ['enter'], description: 'Edit the selected field', hint: 'edit', when: ui => !isSimulating(ui), run: open},
+	{
+		keys: ['enter'],
+		description: 'Edit or switch the selected field',
+		hint: 'edit',
+		when: ui => !isSimulating(ui),
+		run: open,
+	},
 	...bothWays({
 		forward: ['right'],
 		back: ['left'],

@@ -14,6 +14,8 @@ export const messageForm: readonly FormField[] = [
 	{id: 'guild', label: 'Guild', hint: 'none'},
 	{id: 'team', label: 'Team', hint: 'none'},
 	{id: 'roles', label: 'Roles', hint: 'none'},
+	{id: 'sender', label: 'Sender', hint: 'who wrote in a room'},
+	{id: 'mentioned', label: 'Mention', isSwitch: true},
 	{id: 'cron', label: 'or Cron', hint: 'a job id'},
 	{id: 'hook', label: 'or Hook', hint: 'a hook key'},
 	{id: 'agent', label: 'run by', hint: 'the default agent'},
@@ -36,6 +38,8 @@ export function formFor(inbound: Inbound): Fields {
 		guild: guildId,
 		team: teamId,
 		roles: memberRoleIds?.join(' '),
+		sender: inbound.senderId,
+		mentioned: inbound.mentioned ? 'on' : '',
 	};
 }
 
@@ -56,7 +60,7 @@ export function inboundIn(fields: Fields): Inbound | undefined {
 		teamId: fields.team,
 		memberRoleIds: fields.roles?.split(/[\s,]+/),
 	};
-	return {message};
+	return {message, senderId: fields.sender?.trim() || undefined, mentioned: fields.mentioned === 'on'};
 }
 
 export const showTrace = (fields: Fields): UiEvent[] => [

@@ -4,6 +4,7 @@ import type {Handler, KeyBinding} from '../../keys/binding.js';
 import {open} from '../../keys/handlers.js';
 import {keyClip, type PaneKeys, type View} from '../../view.js';
 import {showEvent} from '../events/state.js';
+import {showJourneyOf} from '../messages/state.js';
 import {showTimeline} from '../timeline/state.js';
 import {showWatch} from '../watchers/state.js';
 import {cursorList, narrowedKey, selectedSession, sessionList, sessionsState, streamList} from './state.js';
@@ -20,7 +21,8 @@ export const panes: View['panes'] = {
 	stream: {
 		list: streamList,
 		follows: 'stream',
-		open: ui => showEvent(streamList(ui).selected?.id, narrowedKey(ui)),
+		open: ui =>
+			showJourneyOf(streamList(ui).selected?.event) ?? showEvent(streamList(ui).selected?.id, narrowedKey(ui)),
 		copy: ui => keyClip(streamList(ui).selected?.event.sessionKey),
 	},
 	cursors: {

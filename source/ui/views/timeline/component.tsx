@@ -25,7 +25,7 @@ function searchInWords(search: Search): string {
 }
 
 function entryBlocks({entry, hasText}: Row, showsText: boolean, clock: Clock): Block[] {
-	const heading = [dim(`${fullTime(entry.at, clock)}  `), ...entryLine(entry)];
+	const heading = [dim(`${fullTime(entry.at, clock)}  `), ...entryLine(entry, clock)];
 	if (entry.source === 'signal') return [heading, [dim('Enter shows who was notified.')]];
 	if (!hasText) return [heading];
 	return [

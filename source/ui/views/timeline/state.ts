@@ -23,6 +23,12 @@ export const showTimeline = (session: SelectedSession | undefined): UiEvent[] | 
 		{type: 'show', view: 'timeline', pane: 'entries', canReturn: true},
 	];
 
+/** The timeline, on the turn of that time. */
+export const showTurn = (session: SelectedSession, at: number): UiEvent[] => [
+	...(showTimeline(session) ?? []),
+	{type: 'place', pane: 'entries', place: {id: `${at} turn 1`, index: 3, top: 0}, follows: false},
+];
+
 export function reduce(after: State, event: UiEvent, before: State): State {
 	// Message text is shown only for as long as the operator stays on it.
 	if (event.type === 'show' || after.view !== before.view) return timelineState.changed(after, {showsText: false});

@@ -1,0 +1,42 @@
+import {cite, type Config} from '../config/config.js';
+import type {Admission, Writer} from '../model/admission/admission.js';
+import {admit, toolOnlySetting} from '../model/admission/index.js';
+import type {Withholding} from '../model/messages/fate.js';
+import type {InboundRoute} from '../model/routing/inbound.js';
+import type {Router} from '../model/routing/route.js';
+import {sendVerdict, type SendSubject} from '../model/send-policy.js';
+import {isRoom} from '../model/session.js';
+import type {Approval} from '../store/shared/message-records.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {findSession, routerOf} from './lookup.js';
+
+export function admissionOf(
+	snapshot: Snapshot,
+	router: Router,
+	route: InboundRoute,
+	writer: Writer,
+	approvals: readonly Approval[] = snapshot.shared.records?.approvals() ?? [],
+): Admission {
+	const {channel, accountId} = route.message;
+	const approved = approvals.flatMap(approval =>
+		approval.channel === channel && approval.accountId === accountId ? approval.senderId : [],
+	);
+	const session = route.sessionKey ? findSession(snapshot, route.sessionKey, route.agentId) : undefined;
+	return admit(router, route, {...writer, approved, activation: session?.groupActivation});
+}
+
+/** What keeps the final text of a session's turns from being posted. `inRoom` is where the message was written. */
+export function withholdingOf(router: Router, session: SendSubject, inRoom = isRoom(session)): Withholding | undefined {
+	const {action, source} = sendVerdict(router.settings.session ?? {}, session);
+	if (action === 'deny') return {by: 'sendPolicy', source};
+	const toolOnly = toolOnlySetting(router, inRoom);
+	return toolOnly && {by: 'visibleReplies', source: toolOnly};
+}
+
+export type Withheld = {readonly by: Withholding['by']; readonly source?: string};
+
+/** The same with its line of the config. */
+export function withheldIn(config: Config, session: SendSubject, inRoom?: boolean): Withheld | undefined {
+	const withholding = config.settings && withholdingOf(routerOf(config), session, inRoom);
+	return withholding && {by: withholding.by, source: withholding.source && cite(config, withholding.source)};
+}

@@ -1,0 +1,29 @@
+import {shortDuration} from '../../util/units.js';
+import {count} from '../../util/values.js';
+import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+
+const inARow = 3;
+
+export function cronFailing({snapshot, now}: Facts): Diagnosis[] {
+	const jobs = (snapshot.shared.records?.failingJobs() ?? []).filter(job => job.failures >= inARow);
+	return ifAny(jobs, first => ({
+		cause: 'failing',
+		severity: 'warning',
+		title: `${count(jobs.length, 'cron job keeps', 'cron jobs keep')} failing`,
+		basis: 'observed',
+		keys: [],
+		evidence: listed(jobs, ({name, failures, lastRunAt, error}) =>
+			[
+				`${name}: ${failures} runs in a row`,
+				lastRunAt && `, the last ${shortDuration(now - lastRunAt)} ago`,
+				error && ` (${error})`,
+			]
+				.filter(Boolean)
+				.join(''),
+		),
+		fix: {
+			summary: 'Read its runs, and mend or disable the job.',
+			command: commandFor(snapshot, 'openclaw', 'cron', 'runs', `--id=${first.id}`),
+		},
+	}));
+}

@@ -1,0 +1,70 @@
+import type {Arrival} from '../../model/messages/arrival.js';
+import {day, minute, shortDuration} from '../../util/units.js';
+import {count, groupBy} from '../../util/values.js';
+import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+
+const mostRead = 5000;
+/** A failure or two is retried within moments. */
+const stuck = {attempts: 3, time: 5 * minute};
+const staysNews = 7 * day;
+
+const placeOf = ({channel, accountId, laneKey}: Arrival) => `${channel}/${accountId}${laneKey ? ` ${laneKey}` : ''}`;
+
+function blocked({snapshot, now}: Facts): Diagnosis[] {
+	const open = snapshot.shared.records?.ingress?.withStatus(['pending', 'claimed'], mostRead) ?? [];
+	const lanes = [...groupBy(open, placeOf).values()].flatMap(([head, ...behind]) =>
+		head && head.attempts >= stuck.attempts && now - head.at > stuck.time ? {head, size: behind.length + 1} : [],
+	);
+	const waiting = lanes.reduce((sum, {size}) => sum + size, 0);
+	return ifAny(lanes, ({head: oldest}) => ({
+		cause: 'blocked',
+		severity: 'warning',
+		title: `${count(waiting, 'inbound message has', 'inbound messages have')} waited up to ${shortDuration(now - oldest.at)} behind one that keeps failing`,
+		basis: 'observed',
+		keys: [],
+		evidence: listed(
+			lanes,
+			({head, size}) =>
+				`${placeOf(head)}: ${size} waiting for ${shortDuration(now - head.at)}; event ${head.eventId} failed ${head.attempts} times${head.error ? ` (${head.error})` : ''}`,
+		),
+		fix: {
+			summary:
+				'A chat’s messages are handled in order, so the rest wait for the first. Mend the cause of its error, and restart the gateway.',
+		},
+		lead: {to: 'messages', filter: 'fate:in-progress'},
+	}));
+}
+
+function deadLetters({snapshot, now}: Facts): Diagnosis[] {
+	const failed = snapshot.shared.records?.ingress?.withStatus(['failed'], mostRead) ?? [];
+	const recent = failed.filter(({at, endedAt = at}) => now - endedAt <= staysNews).reverse();
+	return ifAny(recent, ({channel, accountId}) => ({
+		cause: 'dead-letter',
+		severity: 'warning',
+		title: `${count(recent.length, 'inbound message was', 'inbound messages were')} given up and never handled`,
+		basis: 'observed',
+		keys: [],
+		evidence: listed(
+			recent,
+			row =>
+				`${placeOf(row)}: event ${row.eventId}, ${shortDuration(now - row.at)} ago${row.error ? ` (${row.error})` : ''}`,
+		),
+		fix: snapshot.release.rules.listsDeadLetters
+			? {
+					summary: 'Mend the cause. Then list them, and hand each back with "dead-letters resubmit".',
+					command: commandFor(
+						snapshot,
+						'openclaw',
+						'channels',
+						'dead-letters',
+						'list',
+						`--channel=${channel}`,
+						`--account=${accountId}`,
+					),
+				}
+			: {summary: 'Mend the cause, and ask the senders to write again.'},
+		lead: {to: 'messages', filter: 'is:failed fate:unknown'},
+	}));
+}
+
+export const queueBlocked = (facts: Facts): Diagnosis[] => [...blocked(facts), ...deadLetters(facts)];

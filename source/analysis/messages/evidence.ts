@@ -1,0 +1,146 @@
+import {channelOf} from '../../model/channels/index.js';
+import {routingId} from '../../model/channels/stored-chat.js';
+import {
+	laneOf,
+	type Arrival,
+	type CachedMessage,
+	type Lane,
+	type PairingRequest,
+	type Run,
+} from '../../model/messages/arrival.js';
+import type {Evidence} from '../../model/messages/fate.js';
+import {recordingTime, sendingTime} from '../../model/messages/fate-of-turn.js';
+import {pairCached} from '../../model/messages/pair-cached.js';
+import type {Turn} from '../../model/messages/turn.js';
+import {routeMessage, type InboundRoute} from '../../model/routing/inbound.js';
+import type {Message} from '../../model/routing/message.js';
+import type {Router} from '../../model/routing/route.js';
+import type {Session} from '../../model/session.js';
+import type {MessageRecords} from '../../store/shared/message-records.js';
+import type {Snapshot} from '../../store/snapshot.js';
+import {minute, second} from '../../util/units.js';
+import {fold} from '../../util/values.js';
+import {admissionOf, withholdingOf} from '../admission.js';
+import {findSession, routerAt} from '../lookup.js';
+import {TurnFinder} from './turn-finder.js';
+
+/** The evidence, with the message as its channel would hand it to the router. */
+export type Gathered = Evidence & {readonly message: Message; readonly route?: InboundRoute};
+
+const longestStart = 10 * minute;
+
+/** Gathers the traces of arrivals that lie close together, reading once what they share. */
+export class Gatherer {
+	readonly #router?: Router;
+	readonly #turns: TurnFinder;
+	readonly #requests: readonly PairingRequest[];
+	readonly #approvals;
+	readonly #readCache;
+	readonly #cacheWholeSince;
+
+	constructor(
+		private readonly snapshot: Snapshot,
+		private readonly records: MessageRecords,
+		private readonly now: number,
+		earliest: number,
+	) {
+		const {telegramCache: cache} = records;
+		this.#router = snapshot.config.settings && routerAt(snapshot, snapshot.config, now);
+		this.#turns = new TurnFinder(snapshot, records, earliest);
+		this.#requests = records.pairingRequests();
+		this.#approvals = records.approvals();
+		this.#readCache = cache?.reader();
+		this.#cacheWholeSince = {direct: cache?.wholeSince(false), room: cache?.wholeSince(true)};
+	}
+
+	/** `arrivals` are all those of one chat over some time, oldest first. They compete for the same traces. */
+	ofChat(arrivals: readonly Arrival[], isWanted: (arrival: Arrival) => boolean): Gathered[] {
+		const [first] = arrivals;
+		if (!first) return [];
+		const {peer} = laneOf(first);
+		const hasCache = channelOf(first.channel).hasMessageCache === true;
+		const readCache = (from: number, to: number) =>
+			(hasCache && this.#readCache?.(first.accountId, peer.id, from, to)) || [];
+		const until = Math.max(...arrivals.map(({at, endedAt = Math.max(at, this.now)}) => endedAt)) + sendingTime;
+		const cache = readCache(first.at, until);
+		const {messages, edits} = pairCached(arrivals, cache);
+		const wholeSince =
+			(hasCache ? this.#cacheWholeSince[peer.kind === 'direct' ? 'direct' : 'room'] : undefined) ?? Infinity;
+		const findTurn = this.#turns.forChat({...first, lane: laneOf(first)});
+
+		return arrivals.slice(0, arrivals.findLastIndex(isWanted) + 1).flatMap(arrival => {
+			const cached = messages.get(arrival);
+			const lane = laneOf(arrival);
+			// An arrival that is not wanted matters only if it could take the turn of one that is.
+			if (!isWanted(arrival) && (lane.messageId ?? (this.snapshot.release.rules.store === 'sqlite' && cached)))
+				return [];
+			const request = this.#requestFor(arrival, lane);
+			const asRouted = this.#messageOf(arrival, lane, cached, request);
+			const route = this.#router && routeMessage(this.#router, asRouted);
+			const predicted = route?.sessionKey ? findSession(this.snapshot, route.sessionKey, route.agentId) : undefined;
+			// What passed admission is in the cache, so an arrival that is missing there has no turn to look for.
+			const wasAdmitted =
+				cached !== undefined || arrival.at < wholeSince || !this.snapshot.release.rules.cachesCommands;
+			const {turn, session = predicted, link} = (wasAdmitted && findTurn(arrival, lane, cached, predicted)) || {};
+			if (!isWanted(arrival)) return [];
+
+			const linked = link && lane.isOpaque ? {kind: link.kind, id: link.peerId} : undefined;
+			const replyAt = turn?.reply?.at ?? 0;
+			const later = replyAt + sendingTime / 2 > until ? readCache(arrival.at, replyAt + sendingTime) : cache;
+			const isKnown = !lane.isOpaque || request !== undefined;
+			const approvals = this.#approvals.filter(({at}) => at <= arrival.at);
+			const admission =
+				this.#router && route && !turn && isKnown
+					? admissionOf(this.snapshot, this.#router, route, {senderId: cached?.senderId}, approvals)
+					: undefined;
+			return {
+				arrival,
+				lane,
+				message: linked ? {...asRouted, peer: linked} : asRouted,
+				route: isKnown ? route : undefined,
+				now: this.now,
+				isAlive: this.snapshot.gateway.state !== 'down',
+				isCacheWhole: arrival.at >= wholeSince,
+				cachesCommands: this.snapshot.release.rules.cachesCommands,
+				cached,
+				isEdit: edits.has(arrival),
+				later: later.filter(({sentAt, cachedAt}) => cachedAt >= arrival.at && sentAt >= arrival.at - second),
+				request,
+				admission,
+				withholding:
+					this.#router && turn && session && withholdingOf(this.#router, session, (linked ?? peer).kind !== 'direct'),
+				session: turn || isKnown ? session : undefined,
+				turn,
+				run: turn && session && this.#runOf(arrival, turn, session),
+				hasLostDelivery: () => this.records.hasLostDelivery(replyAt, replyAt + recordingTime),
+			};
+		});
+	}
+
+	#messageOf({channel, accountId}: Arrival, lane: Lane, cached?: CachedMessage, request?: PairingRequest): Message {
+		const peer = lane.isOpaque && request ? {kind: 'direct' as const, id: request.senderId} : lane.peer;
+		return {channel, accountId, peer, threadId: lane.threadId ?? cached?.threadId, teamId: lane.teamId};
+	}
+
+	/** Where the lane names no sender, only a request that was made or repeated just then is this message's. */
+	#requestFor({channel, accountId, at, endedAt = at}: Arrival, {peer, isOpaque}: Lane): PairingRequest | undefined {
+		const isThen = (time: number) => time >= at && time <= endedAt;
+		return this.#requests.find(request => {
+			if (request.channel !== channel || request.accountId !== accountId) return false;
+			if (isOpaque) return isThen(request.createdAt) || isThen(request.lastSeenAt);
+			const isSender = peer.kind === 'direct' && fold(routingId(channel, request.senderId)) === fold(peer.id);
+			return isSender && request.createdAt <= endedAt && request.lastSeenAt >= at;
+		});
+	}
+
+	/** Without a reply to name it, the run is the session's that began nearest to the turn. */
+	#runOf(arrival: Arrival, {runId, prompt, nextAt = Infinity}: Turn, session: Session): Run | undefined {
+		if (runId) return this.records.run(runId);
+		const ids = [session.sessionId, ...(session.formerSessionIds ?? [])];
+		const [nearest] = this.records
+			.runsStarted(arrival.at, Math.min(nextAt, prompt.at + longestStart))
+			.filter(({key, sessionId}) => key === session.key || (sessionId && ids.includes(sessionId)))
+			.sort((a, b) => Math.abs(a.at - prompt.at) - Math.abs(b.at - prompt.at));
+		return nearest && this.records.run(nearest.runId);
+	}
+}

@@ -1,0 +1,80 @@
+import {fates} from '../../model/messages/fate.js';
+import {usageError} from '../../util/failure.js';
+import {fold, own} from '../../util/values.js';
+import type {Journey} from './journey.js';
+
+type Test = (journey: Journey) => boolean;
+
+const states: Record<string, Test> = {
+	unanswered: ({fate}) => fate !== 'answered' && fate !== 'command',
+	dropped: ({trouble}) => trouble === 'drop',
+	failed: ({trouble}) => trouble === 'failure',
+	inferred: ({basis}) => basis === 'inferred',
+};
+
+const holds = (text: string | undefined, part: string) => fold(text).includes(part);
+
+const fields: Record<string, (value: string) => Test> = {
+	fate(value) {
+		const wanted = value.split(',').flatMap(word => fates.filter(fate => fate.includes(word)));
+		if (wanted.length === 0) throw usageError(`"fate:" takes one of: ${fates.join(', ')}.`);
+		return ({fate}) => wanted.includes(fate);
+	},
+	is(value) {
+		const [, test] = Object.entries(states).find(([state]) => state.startsWith(value)) ?? [];
+		if (!test) throw usageError(`"is:" takes one of: ${Object.keys(states).join(', ')}.`);
+		return test;
+	},
+	from:
+		value =>
+		({senderId, name}) =>
+			fold(senderId).startsWith(value) || holds(name, value),
+	chat:
+		value =>
+		({message, roomName}) =>
+			holds(message.peer.id, value) || holds(roomName, value),
+	channel:
+		value =>
+		({message}) =>
+			message.channel.startsWith(value),
+	account:
+		value =>
+		({message}) =>
+			fold(message.accountId).startsWith(value),
+	key:
+		value =>
+		({sessionKey}) =>
+			fold(sessionKey) === value,
+};
+
+/** A plain word may match anything that the list shows. Message text is never searched. */
+const anywhere =
+	(word: string): Test =>
+	({name, senderId, roomName, message, sessionKey, fate}) =>
+		[name, senderId, roomName, message.peer.id, message.channel, message.accountId, sessionKey, fate].some(text =>
+			holds(text, word),
+		);
+
+/** Every word must hold. A leading `!` negates a field. */
+export function journeyFilter(query: string): Test {
+	const tests = fold(query)
+		.split(/\s+/)
+		.filter(Boolean)
+		.map((word): Test => {
+			const [, not, name = '', value = ''] = /^(!?)([a-z]+):(.*)$/s.exec(word) ?? [];
+			const test = own(fields, name)?.(value) ?? anywhere(word);
+			return not ? journey => !test(journey) : test;
+		});
+	return journey => tests.every(test => test(journey));
+}
+
+/** How well a name, an id or a key that was typed fits: 2 for the whole of one, 1 for part of a name, 0 for not at all. */
+export function fitOf(typed: string): (journey: Journey) => number {
+	const who = fold(typed).replace(/^@/, '');
+	return ({name, senderId, roomName, message: {channel, peer}, sessionKey}) => {
+		const ids = [senderId, peer.id].flatMap(id => (id ? [id, `${channel}:${id}`, `${peer.kind}:${id}`] : []));
+		if ([name, roomName, sessionKey, ...ids].some(text => fold(text) === who)) return 2;
+		if ([name, roomName].some(text => fold(text).split(/\s+/).includes(who))) return 2;
+		return Number([name, roomName].some(text => holds(text, who)));
+	};
+}

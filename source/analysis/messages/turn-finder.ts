@@ -1,0 +1,111 @@
+import {routingId} from '../../model/channels/stored-chat.js';
+import type {Arrival, CachedMessage, Lane} from '../../model/messages/arrival.js';
+import {findTurn, type Turn} from '../../model/messages/turn.js';
+import type {Session} from '../../model/session.js';
+import type {TranscriptEntry} from '../../model/transcript.js';
+import type {TranscriptReader} from '../../store/sessions/backend.js';
+import type {ChatLink, ChatOnAccount} from '../../store/sessions/sqlite-chat-links.js';
+import type {MessageRecords} from '../../store/shared/message-records.js';
+import type {Snapshot} from '../../store/snapshot.js';
+import {minute} from '../../util/units.js';
+import {fold, unique} from '../../util/values.js';
+import {findSession, storeOf} from '../lookup.js';
+
+type Found = {readonly turn?: Turn; readonly session?: Session; readonly link?: ChatLink};
+type Linked = ChatLink & {readonly session?: Session};
+
+/** A channel can have thousands of thread sessions, and a message's is among those last written soon after it. */
+const mostSessions = 12;
+
+/** The sessions that the chat was still writing into when a message arrived, the one that it left first leading. */
+function linksAround({at}: Arrival, {threadId}: Lane, links: readonly Linked[]): Linked[] {
+	const isOwnTopic = ({peerId}: Linked) => !threadId || !peerId.includes(':') || peerId.endsWith(`:${threadId}`);
+	return links
+		.filter(link => link.lastSeenAt >= at - minute && isOwnTopic(link))
+		.sort((a, b) => a.lastSeenAt - b.lastSeenAt)
+		.slice(0, mostSessions);
+}
+
+/** Finds the turn that an arrival became, in whichever session the config of its day sent it to. */
+export class TurnFinder {
+	readonly #readers = new Map<Session, TranscriptReader | undefined>();
+
+	constructor(
+		private readonly snapshot: Snapshot,
+		private readonly records: MessageRecords,
+		private readonly earliest: number,
+	) {}
+
+	/** The function must be given the chat's arrivals in order, since each takes its turn from those after it. */
+	forChat(chat: ChatOnAccount): (arrival: Arrival, lane: Lane, cached?: CachedMessage, predicted?: Session) => Found {
+		const links = this.snapshot.stores.flatMap(store =>
+			(store.queries?.chatLinks(chat) ?? []).map((link): Linked => ({...link, session: store.get(link.key)})),
+		);
+		const refs = new Set(links.map(({ref}) => ref));
+		const taken = new Set<string>();
+		return (arrival, lane, cached, predicted) => {
+			const messageId = lane.messageId ?? (cached && String(cached.messageId));
+			const isOwnChat = (session: Session, prompt: TranscriptEntry) => {
+				const {via, sender, conversationRef, messageId: named} = prompt;
+				if (via !== 'channel' || (sender?.channel ?? chat.channel) !== chat.channel) return false;
+				if (lane.messageId && named === lane.messageId) return true;
+				if (conversationRef && refs.size > 0) return refs.has(conversationRef);
+				const id = fold(lane.peer.id);
+				if (sender?.id && lane.peer.kind === 'direct') return fold(routingId(chat.channel, sender.id)) === id;
+				if (`${fold(session.key)}:`.includes(`:${id}:`)) return true;
+				// 2026.7 names no sender in a DM, so in a shared session only the words tell whose it is.
+				return cached !== undefined && (sender?.id ? sender.id === cached.senderId : prompt.text === cached.text);
+			};
+			for (const session of this.#candidates(arrival, lane, links, predicted)) {
+				const nameOf = ({id, at}: TranscriptEntry) => `${session.id} ${id ?? at}`;
+				const turn = findTurn(
+					{
+						arrival,
+						messageId,
+						text: cached?.text,
+						isOwnChat: prompt => isOwnChat(session, prompt),
+						isTaken: prompt => taken.has(nameOf(prompt)),
+					},
+					this.#readerOf(session)?.(arrival.at) ?? [],
+				);
+				if (!turn) continue;
+				taken.add(nameOf(turn.prompt));
+				return {turn, session, link: links.find(({ref}) => ref === turn.prompt.conversationRef)};
+			}
+			const isWholeChat = ({peerId}: Linked) => lane.threadId !== undefined || fold(peerId) === fold(lane.peer.id);
+			const then = linksAround(arrival, lane, links).find(link => isWholeChat(link) && link.lastSeenAt >= arrival.at);
+			return {link: links[0], session: lane.isOpaque ? undefined : then?.session};
+		};
+	}
+
+	#candidates(arrival: Arrival, lane: Lane, links: readonly Linked[], predicted?: Session): Session[] {
+		const linked = linksAround(arrival, lane, links).map(({session}) => session);
+		const others = links.length > 0 ? [] : this.#sessionsThatRan(arrival);
+		return unique([predicted, ...linked, ...others]).filter(session => session !== undefined);
+	}
+
+	/** For a chat that no table ties to a session. 2026.7 names a shared session's runs by its id alone. */
+	#sessionsThatRan({at, endedAt = at}: Arrival): Array<Session | undefined> {
+		return this.records
+			.runsStarted(at, endedAt + minute)
+			.slice(0, mostSessions)
+			.flatMap(({agentId, key, sessionId}) => {
+				const {queries} = storeOf(this.snapshot, agentId) ?? {};
+				const holdsRun = (row: Session) =>
+					row.sessionId === sessionId || row.formerSessionIds?.includes(sessionId ?? '');
+				return [
+					findSession(this.snapshot, key, agentId),
+					queries?.format === 'json' ? queries.rows().find(holdsRun) : undefined,
+				];
+			});
+	}
+
+	#readerOf(session: Session): TranscriptReader | undefined {
+		if (!this.#readers.has(session))
+			this.#readers.set(
+				session,
+				storeOf(this.snapshot, session.agentId)?.queries?.transcriptReader(session.key, this.earliest),
+			);
+		return this.#readers.get(session);
+	}
+}

@@ -1,0 +1,35 @@
+import {dim, warn} from '../terminal/line.js';
+import {usageError} from '../util/failure.js';
+import {parsePast} from '../util/moment.js';
+import {minute, second} from '../util/units.js';
+import {journeyBlocks, recordInWords, textBlocks, whyNoArrival} from '../wording/messages.js';
+import {fullTime, span} from '../wording/time.js';
+import type {Command} from './command.js';
+import {messageFields} from './json-fields.js';
+
+/** A message further than this from the time asked about is probably another one. */
+const closeEnough = 5 * minute;
+
+export const runWhy: Command = ({ask, input, flags, overview: {clock}}) => {
+	const who = input.join(' ').trim();
+	if (!who) throw usageError('Usage: clawloupe why WHO [--at TIME], where WHO is a name, an id or a session key.');
+	const typed = flags.at ? parsePast(flags.at)(clock.now, clock.zone) : undefined;
+	// A chat shows whole minutes, so 14:02 means some time in that minute.
+	const at = typed !== undefined && typed % minute === 0 ? typed + 30 * second : typed;
+	const message = ask('nearestMessage', {who, at, showsText: flags.content});
+	const recordedSince = ask('recordedSince', {});
+	const record = [dim(recordInWords(recordedSince, clock))];
+	const json = () => ({recordedSince: recordedSince ?? null, message: message ? messageFields(message) : null});
+	if (!message)
+		return {json, text: () => [{prose: [[`No message from "${who}" arrived.`], [whyNoArrival], record]}], exitCode: 1};
+
+	const gap = at === undefined ? 0 : message.at - at;
+	const near = `No message from "${who}" arrived near ${fullTime(typed ?? 0, clock).slice(0, 16)}. The nearest came ${span(gap)} ${gap < 0 ? 'earlier' : 'later'}.`;
+	return {
+		json,
+		text: () => [
+			{prose: Math.abs(gap) > closeEnough ? [[warn(near)], [whyNoArrival], record] : []},
+			{prose: [...journeyBlocks(message, clock), ...textBlocks(message)]},
+		],
+	};
+};

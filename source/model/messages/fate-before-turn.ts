@@ -1,0 +1,111 @@
+import {second} from '../../util/units.js';
+import {count} from '../../util/values.js';
+import type {Admission} from '../admission/admission.js';
+import {isOpen} from './arrival.js';
+import {stored, unknown, type Evidence, type Fate, type Verdict} from './fate.js';
+import {longestWait} from './turn.js';
+
+/** The turn of an admitted message, or the answer to a command, is written within this time. */
+const startingTime = 10 * second;
+
+const byConfig = (fate: Fate, {reason, source, advice}: Admission): Verdict => ({
+	fate,
+	basis: 'inferred',
+	stage: 'admitted',
+	reason,
+	source,
+	advice,
+});
+
+/** A row that is still in the queue, or was given up there. */
+export function queueVerdict({arrival, isAlive, cached}: Evidence): Verdict | undefined {
+	const {status, attempts, error} = arrival;
+	const tries = attempts > 0 && error ? ` after ${count(attempts, 'failed attempt')}: ${error}` : '';
+	if (status === 'failed')
+		return stored(
+			'unknown',
+			'admitted',
+			`the gateway gave it up${tries || (error ? `: ${error}` : '')}`,
+			'Mend the cause, then resubmit it.',
+		);
+	if (!isOpen(arrival)) return undefined;
+	const stage = cached ? 'queued' : 'admitted';
+	if (!isAlive)
+		return stored('in-progress', stage, 'it is in the queue, and the gateway is down', 'Start the gateway.');
+	return stored(
+		'in-progress',
+		stage,
+		status === 'claimed' && !tries ? 'the gateway is handling it' : `it is waiting in its chat’s queue${tries}`,
+	);
+}
+
+function droppedVerdict(admission: Admission | undefined): Verdict | undefined {
+	if (admission?.verdict !== 'dropped') return undefined;
+	const {check} = admission;
+	return byConfig(
+		check === 'direct' ? 'dm-blocked' : check === 'sender' ? 'group-sender-blocked' : 'group-blocked',
+		admission,
+	);
+}
+
+function waitingVerdict({arrival, session, isAlive, now}: Evidence): Verdict | undefined {
+	const age = now - (arrival.endedAt ?? arrival.at);
+	if (!isAlive || age < -startingTime) return undefined;
+	if (session?.status === 'running' && age < longestWait && (session.runStartedAt ?? 0) <= arrival.at + startingTime)
+		return stored('in-progress', 'queued', 'it is waiting for its session’s run to end');
+	return age < startingTime ? stored('in-progress', 'routed', 'it has only just arrived') : undefined;
+}
+
+const noTurn = 'no turn is stored for it';
+
+function cachedVerdict(evidence: Evidence, addressesBot: boolean): Verdict {
+	const {admission, session} = evidence;
+	if (admission?.verdict === 'needs-mention' && !addressesBot) return byConfig('no-mention', admission);
+	const refusal = session?.trouble?.recoveryGaveUp && '; its session refuses new work, since recovery gave up';
+	return (
+		(admission?.check === 'sender' ? droppedVerdict(admission) : undefined) ??
+		waitingVerdict(evidence) ??
+		unknown(
+			'routed',
+			`it was admitted, but ${noTurn}${refusal ?? '; its session may have been deleted, or the config changed'}`,
+		)
+	);
+}
+
+function uncachedVerdict(evidence: Evidence): Verdict {
+	const {admission, arrival, later, isCacheWhole, cachesCommands} = evidence;
+	const gotAnswer = later.some(({isOwn, sentAt}) => isOwn && sentAt <= (arrival.endedAt ?? arrival.at) + second);
+	if (gotAnswer && !cachesCommands)
+		return unknown('admitted', 'the bot answered with no turn, so it was probably a command');
+	const dropped = droppedVerdict(admission);
+	if (dropped) return dropped;
+	if (isCacheWhole && admission?.verdict === 'pairing') return byConfig('pairing', admission);
+	if (isCacheWhole && admission?.verdict === 'unchecked' && admission.check === 'sender') {
+		const reason =
+			'probably its sender is not in the room’s list; who wrote is not stored, and a reaction looks the same';
+		return byConfig('group-sender-blocked', {...admission, reason, advice: 'Add the sender’s id to it.'});
+	}
+	const wouldAdmit = admission?.verdict === 'admitted' || admission?.verdict === 'needs-mention';
+	if (isCacheWhole && wouldAdmit)
+		return unknown('admitted', 'today’s config would let it in, so it may be a reaction, or the config has changed');
+	const hint = admission && admission.verdict !== 'admitted' && admission.check ? `; ${admission.reason}` : '';
+	return (
+		(wouldAdmit || !admission ? waitingVerdict(evidence) : undefined) ??
+		unknown('admitted', `${noTurn}, and nothing says why${hint}`)
+	);
+}
+
+/** The fate of an arrival that left no turn. */
+export function verdictWithoutTurn(evidence: Evidence): Verdict {
+	const {cached, lane, request, admission, isEdit} = evidence;
+	if (cached?.text.startsWith('/') || lane.isControl)
+		return stored('command', 'routed', 'a command, which the gateway handles or refuses without the model');
+	if (cached) return cachedVerdict(evidence, cached.addressesBot);
+	if (isEdit) return {...unknown('admitted', 'an edit of an earlier message'), basis: 'stored'};
+	if (!request) return uncachedVerdict(evidence);
+	const source = admission?.verdict === 'pairing' ? admission.source : undefined;
+	return {
+		...stored('pairing', 'admitted', 'the sender was asked to pair, and had not been approved', 'Approve the request.'),
+		source,
+	};
+}

@@ -1,0 +1,147 @@
+import {fitOf, journeyFilter} from '../analysis/messages/filter.js';
+import type {Journey} from '../analysis/messages/journey.js';
+import {walk} from '../analysis/messages/journeys.js';
+import {endOfArrivals, placeAt} from '../model/messages/arrival.js';
+import {finish, type Task} from '../util/task.js';
+import {second} from '../util/units.js';
+import {everythingIn, stillWorking, type Context} from './context.js';
+import {centredPage, pageOf, type Page, type Window} from './page.js';
+
+/** `hasText` says that there is text to ask for. */
+export type MessageRow = Journey & {readonly hasText: boolean};
+
+export type MessagePage = Page<MessageRow> & {
+	/** When the oldest stored message arrived. */
+	readonly recordedSince?: number;
+	/** Set if a filter looked at only this many of the latest. */
+	readonly searched?: number;
+};
+
+/** The screen looks no further for a match or a failure. A command does. */
+const furthestSearch = 5000;
+
+const toRow = (journey: Journey, showsText = false): MessageRow => ({
+	...journey,
+	...(!showsText && {text: undefined, replyText: undefined}),
+	hasText: (journey.text ?? journey.replyText) !== undefined,
+});
+
+export const recordedSince = ({snapshot}: Context): number | undefined =>
+	snapshot.shared.records?.ingress?.after('', 1)[0]?.at;
+
+/** While paused, what has arrived since is left out. */
+const newestPlace = ({snapshot}: Context) =>
+	snapshot.heldTranscripts ? placeAt(snapshot.shared.latestArrivalAt + 1) : endOfArrivals;
+
+function changesTo(context: Context): unknown[] {
+	const {snapshot, clock, isLive} = context;
+	// A session that is not read yet would look like a message with no turn.
+	if (isLive && !snapshot.complete) throw stillWorking;
+	return [snapshot.heldTranscripts, ...everythingIn(context), Math.floor(clock.now / (5 * second))];
+}
+
+type Search = {readonly from: string; readonly by: 1 | -1; readonly most?: number; readonly furthest?: number};
+
+/** The journeys that pass a test, nearest first, and whether the search gave up before the record ended. */
+function* search(
+	context: Context,
+	{from, by, most = Infinity, furthest = Infinity}: Search,
+	passes: (journey: Journey) => boolean,
+) {
+	const found: Journey[] = [];
+	const end = newestPlace(context);
+	let seen = 0;
+	for (const step of walk(context.snapshot, from < end ? from : end, by, context.clock.now)) {
+		found.push(...step.filter(journey => journey.id < end && passes(journey)));
+		seen += step.length;
+		if (found.length >= most || seen >= furthest) return {found: found.slice(0, most), gaveUp: found.length < most};
+		yield;
+	}
+	return {found, gaveUp: false};
+}
+
+const nearest = (context: Context, from: string, by: 1 | -1, most: number) =>
+	finish(search(context, {from, by, most}, () => true)).found;
+
+function filtered(context: Context, filter: string, window: Window): Page<Journey> & Pick<MessagePage, 'searched'> {
+	const passes = journeyFilter(filter);
+	function* task(): Task<{found: Journey[]; gaveUp: boolean}> {
+		const {found, gaveUp} = yield* search(context, {from: endOfArrivals, by: -1, furthest: furthestSearch}, passes);
+		return {found: found.reverse(), gaveUp};
+	}
+	const {found, gaveUp} = context.slowly({name: 'message search', asked: [filter], data: changesTo(context), task});
+	return {
+		...pageOf(
+			found,
+			({id}) => id,
+			window,
+			journey => ({...journey}),
+		),
+		searched: gaveUp ? furthestSearch : undefined,
+	};
+}
+
+function unfiltered(context: Context, window: Window): Page<Journey> {
+	const inputs = changesTo(context);
+	return centredPage(
+		context.remember,
+		[],
+		window,
+		(centre = endOfArrivals, span) =>
+			context.remember('page', [centre, span, ...inputs], () => {
+				const earlier = nearest(context, centre, -1, span).reverse();
+				const later = centre === endOfArrivals ? [] : nearest(context, earlier.at(-1)?.id ?? '', 1, span);
+				const rows = [...earlier, ...later];
+				return {
+					rows,
+					offset: 0,
+					total: rows.length,
+					hasEarlier: earlier.length === span,
+					hasLater: later.length === span,
+				};
+			}),
+		(row, id) => row.id >= id,
+	);
+}
+
+type ListParams = {readonly filter: string; readonly showsText: boolean; readonly window: Window};
+
+export function messages(context: Context, {filter, showsText, window}: ListParams): MessagePage {
+	const page = filter.trim() ? filtered(context, filter, window) : unfiltered(context, window);
+	return {...page, rows: page.rows.map(journey => toRow(journey, showsText)), recordedSince: recordedSince(context)};
+}
+
+/** The id of the nearest drop or failure that passes a filter, forwards or back. */
+export function nextTrouble(
+	context: Context,
+	{filter, from, by}: {filter: string; from: string; by: 1 | -1},
+): string | undefined {
+	const passes = journeyFilter(filter);
+	const isWanted = (journey: Journey) => journey.trouble !== undefined && passes(journey);
+	return finish(search(context, {from, by, most: 1, furthest: furthestSearch}, isWanted)).found[0]?.id;
+}
+
+type SinceParams = {readonly filter: string; readonly since?: number; readonly showsText?: boolean};
+
+/** Every message from a time on, oldest first. */
+export function messagesSince(context: Context, {filter, since = 0, showsText}: SinceParams): MessageRow[] {
+	return finish(search(context, {from: placeAt(since), by: 1}, journeyFilter(filter))).found.map(journey =>
+		toRow(journey, showsText),
+	);
+}
+
+type WhoParams = {readonly who: string; readonly at?: number; readonly showsText?: boolean};
+
+/** The message nearest to a time, or the latest, of whoever fits best. */
+export function nearestMessage(context: Context, {who, at, showsText}: WhoParams): MessageRow | undefined {
+	const fit = fitOf(who);
+	const from = at === undefined ? endOfArrivals : placeAt(at);
+	const distance = (journey: Journey) => Math.abs(journey.at - (at ?? 0));
+	for (const least of [2, 1]) {
+		const [found] = ([-1, 1] as const)
+			.flatMap(by => finish(search(context, {from, by, most: 1}, journey => fit(journey) >= least)).found)
+			.sort((a, b) => distance(a) - distance(b));
+		if (found) return toRow(found, showsText);
+	}
+	return undefined;
+}

@@ -1,0 +1,49 @@
+import type {ReactNode} from 'react';
+import type {MessageRow} from '../../../questions/messages.js';
+import {blank, type Block} from '../../../terminal/flow.js';
+import {dim} from '../../../terminal/line.js';
+import {journeyBlocks, messageColumns, recordInWords, textBlocks, whyNoArrival} from '../../../wording/messages.js';
+import {fullTime} from '../../../wording/time.js';
+import {useScreen} from '../../components/context.js';
+import {Detail} from '../../components/detail.js';
+import {Notice} from '../../components/notice.js';
+import {Pane} from '../../components/pane.js';
+import {Table} from '../../components/table.js';
+import {filterOf} from '../../state.js';
+import {messagesState, type Props} from './state.js';
+
+function textOrHint(row: MessageRow, showsText: boolean): Block[] {
+	if (showsText) return textBlocks(row);
+	return row.hasText ? [blank, [dim('Message text is hidden. Press v to show it.')]] : [];
+}
+
+export function Messages({list}: Props): ReactNode {
+	const {state, overview} = useScreen();
+	const {clock} = overview;
+	const {showsText} = messagesState.of(state);
+	const filter = filterOf(state, 'messages');
+	const {recordedSince, searched, total} = list.value ?? {};
+	const since = recordedSince === undefined ? '' : `recorded since ${fullTime(recordedSince, clock).slice(0, 16)}`;
+	const none =
+		recordedSince === undefined ? recordInWords(undefined, clock) : 'No message matches. Esc clears the filter.';
+	const title = ['Messages', list.isFollowing && 'following', filter && `${total ?? '…'} match /${filter}`];
+	return (
+		<>
+			<Pane id="arrivals" title={title} answer={list}>
+				<Table
+					list={list}
+					columns={messageColumns(clock, showsText)}
+					empty={`${none}\n${whyNoArrival}`}
+					note={searched ? `the latest ${searched} were searched` : since}
+				/>
+			</Pane>
+			<Pane id="journey" title="Journey">
+				{list.selected ? (
+					<Detail blocks={[...journeyBlocks(list.selected, clock), ...textOrHint(list.selected, showsText)]} />
+				) : (
+					<Notice text="No message is selected." />
+				)}
+			</Pane>
+		</>
+	);
+}
