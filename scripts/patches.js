@@ -1,4 +1,4 @@
-import {readdirSync, readFileSync} from 'node:fs';
+import {readdirSync, readFileSync, realpathSync} from 'node:fs';
 import path from 'node:path';
 import {applyPatch, parsePatch} from 'diff';
 
@@ -17,7 +17,8 @@ export const patches = readdirSync(path.join(root, 'patches'), {recursive: true}
 function patchedFiles(chosen) {
 	const files = new Map();
 	for (const {name, library, version, changes} of chosen) {
-		const folder = path.join(root, 'node_modules', library);
+		// The bundler follows links, and a patch is found by the path that it loads.
+		const folder = realpathSync(path.join(root, 'node_modules', library));
 		const installed = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8')).version;
 		if (installed !== version) throw new Error(`The patch ${name} is for ${library} ${version}, not ${installed}.`);
 		for (const change of changes) {

@@ -15,11 +15,11 @@ const builds = [
 const commands = await repeat(builds.length, index => installBuild(`variant${index}`, builds[index][1]));
 const samples = builds.map(() => ({key: [], firstFrame: [], sessions: []}));
 // Taking turns keeps a slow moment of the machine from falling on one build.
-for (let round = 0; round < 21; round++) {
+for (let round = 0; round < 15; round++) {
 	for (const [index, command] of commands.entries()) {
 		samples[index].sessions.push(timeProcess([...command, 'sessions', '--json', ...args], env));
 		samples[index].firstFrame.push(await timeFirstFrame(args, command));
-		if (round % 7 > 0) continue;
+		if (round % 5 > 0) continue;
 		const {terminal} = await openLoaded(args, command, {columns: 200, rows: 50});
 		samples[index].key.push(...(await timeKeys(terminal, times(100, 'j'))));
 		await terminal.close();
