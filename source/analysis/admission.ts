@@ -6,21 +6,20 @@ import type {InboundRoute} from '../model/routing/inbound.js';
 import type {Router} from '../model/routing/route.js';
 import {sendVerdict, type SendSubject} from '../model/send-policy.js';
 import {isRoom} from '../model/session.js';
-import type {Approval} from '../store/shared/message-records.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {findSession, routerOf} from './lookup.js';
 
+/** `at` is when the message was written, before which its sender must have been approved. */
 export function admissionOf(
 	snapshot: Snapshot,
 	router: Router,
 	route: InboundRoute,
 	writer: Writer,
-	approvals: readonly Approval[] = snapshot.shared.records?.approvals() ?? [],
+	at = Infinity,
 ): Admission {
-	const {channel, accountId} = route.message;
-	const approved = approvals.flatMap(approval =>
-		approval.channel === channel && approval.accountId === accountId ? approval.senderId : [],
-	);
+	const {channel, accountId, peer} = route.message;
+	const approvals = peer.kind === 'direct' ? snapshot.shared.pairing?.approvals(channel, accountId) : undefined;
+	const approved = (approvals ?? []).flatMap(approval => (approval.at <= at ? approval.senderId : []));
 	const session = route.sessionKey ? findSession(snapshot, route.sessionKey, route.agentId) : undefined;
 	return admit(router, route, {...writer, approved, activation: session?.groupActivation});
 }

@@ -56,6 +56,7 @@ export type Rules = {
 
 	/** Telegram's message cache holds commands too. */
 	readonly cachesCommands: boolean;
+	readonly pairingIn: 'files' | 'tables';
 	readonly listsDeadLetters: boolean;
 };
 
@@ -99,6 +100,7 @@ const first: Rules = {
 	doctorCompacts: false,
 	cachesCommands: false,
 	listsDeadLetters: false,
+	pairingIn: 'files',
 };
 
 /** Each row says what changed since the one above. Supporting a release is a new row. */
@@ -123,6 +125,7 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		storeFlagTakesAgent: true,
 		doctorCompacts: true,
 		listsDeadLetters: true,
+		pairingIn: 'tables',
 	},
 	{
 		// The two keys arrived somewhere between here and 2026.9.6. Accepting them early raises no false alarm.

@@ -126,3 +126,34 @@ test.each([ada.id, garden])('in chat %i, messages that were quoted long after ke
 	expect(journeysIn(traffic).map(({fate, text}) => [fate, text])).toEqual(before);
 	expect(new Set(before.map(([fate]) => fate))).toEqual(new Set(['answered']));
 });
+
+test('with no id to go by, a dropped message never takes the turn of the next', () => {
+	const key = 'agent:main:slack:channel:c01';
+	const step = fc.record({isDropped: fc.boolean(), after: fc.integer({min: 450, max: 6000}), delay: fc.nat(1500)});
+	fc.assert(
+		fc.property(fc.array(step, {minLength: 2, maxLength: 8}), steps => {
+			const traffic = new Traffic().put({[key]: {status: 'done'}});
+			for (const [index, {isDropped, after, delay}] of steps.entries()) {
+				const {at} = traffic.arrive(0, {after, channel: 'slack', lane: 'team:T01:conversation:C01'});
+				if (isDropped) continue;
+				const __openclaw = {senderId: `U${index}`, transport: {channel: 'slack'}};
+				const prompt = {role: 'user', content: 'hello', timestamp: at - delay, __openclaw};
+				traffic.record(key, {type: 'message', message: prompt}, at + 200);
+				traffic.record(key, {type: 'message', message: {role: 'assistant', content: 'Done.'}}, at + 300);
+			}
+			expect(journeysIn(traffic).map(({fate, senderId}) => [fate, senderId])).toEqual(
+				steps.map(({isDropped}, index) => (isDropped ? ['unknown', undefined] : ['answered', `U${index}`])),
+			);
+		}),
+		{numRuns: 60},
+	);
+});
+
+test('a run that began since the gateway did is in progress, though its row does not say so', () => {
+	const fateAfterBoot = bootedAt =>
+		lastAfter(traffic => {
+			traffic.lock().put({[traffic.turn(ada.id, ada).key]: {status: 'done'}});
+			traffic.row('gateway_boot_lifecycle', {started_at_ms: bootedAt});
+		}).fate;
+	expect([fateAfterBoot(1000), fateAfterBoot(now)]).toEqual(['in-progress', 'interrupted']);
+});

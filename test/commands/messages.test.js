@@ -3,6 +3,7 @@ import {once} from 'node:events';
 import {createInterface} from 'node:readline';
 import {expect, onTestFinished, test} from 'vitest';
 import {hour, minute} from '../../source/util/units.js';
+import {writeFiles} from '../support/folders.js';
 import {ask, cleanEnv, run} from '../support/program.js';
 import {now} from '../support/state.js';
 import {cli} from '../support/terminal.js';
@@ -137,4 +138,25 @@ test('messages --follow prints a new message, and again when its fate changes', 
 	await expect.poll(() => fates, {timeout: 20_000}).toEqual(['in-progress']);
 	traffic.end(turn, {error});
 	await expect.poll(() => fates, {timeout: 20_000}).toEqual(['in-progress', 'run-failed']);
+});
+
+test('2026.7 keeps its pairing in files', () => {
+	const traffic = new Traffic({accounts: {default: {}, work: {}}}, {}, {release: '2026.7.35'});
+	const time = new Date(traffic.arrive(43, {after: now - minute - traffic.at}).at + 100).toISOString();
+	writeFiles(traffic.dir, {
+		'credentials/telegram-allowFrom.json': {allowFrom: ['41']},
+		'credentials/telegram-work-allowFrom.json': {allowFrom: ['42']},
+		'credentials/telegram-pairing.json': {
+			requests: [{id: '43', code, createdAt: time, lastSeenAt: time, meta: {firstName: 'Cleo'}}],
+		},
+	});
+	const verdict = ([account, id]) =>
+		ask(traffic.dir, ['route', '--channel=telegram', `--account=${account}`, `--peer=direct:${id}`]).json.admission
+			.verdict;
+	const senders = ['default', 'work'].flatMap(account => [41, 42].map(id => [account, id]));
+	expect(senders.map(verdict)).toEqual(['admitted', 'pairing', 'pairing', 'admitted']);
+	const [why, check] = [ask(traffic.dir, ['why', 'cleo']), ask(traffic.dir, ['check'])];
+	expect(why.json.message).toMatchObject({fate: 'pairing', basis: 'stored'});
+	expect(check.stdout).toContain('pairing-waiting');
+	expect(why.stdout + check.stdout).not.toContain(code);
 });

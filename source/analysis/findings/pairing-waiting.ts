@@ -6,9 +6,7 @@ import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.j
 const lifetime = hour;
 
 export function pairingWaiting({snapshot, now}: Facts): Diagnosis[] {
-	const waiting = (snapshot.shared.records?.pairingRequests() ?? []).filter(
-		({createdAt}) => now - createdAt <= lifetime,
-	);
+	const waiting = (snapshot.shared.pairing?.requests() ?? []).filter(({createdAt}) => now - createdAt <= lifetime);
 	return ifAny(waiting, ({channel, accountId}) => ({
 		cause: 'waiting',
 		severity: 'info',

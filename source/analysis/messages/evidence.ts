@@ -34,7 +34,6 @@ export class Gatherer {
 	readonly #router?: Router;
 	readonly #turns: TurnFinder;
 	readonly #requests: readonly PairingRequest[];
-	readonly #approvals;
 	readonly #readCache;
 	readonly #cacheWholeSince;
 
@@ -47,8 +46,7 @@ export class Gatherer {
 		const {telegramCache: cache} = records;
 		this.#router = snapshot.config.settings && routerAt(snapshot, snapshot.config, now);
 		this.#turns = new TurnFinder(snapshot, records, earliest);
-		this.#requests = records.pairingRequests();
-		this.#approvals = records.approvals();
+		this.#requests = snapshot.shared.pairing?.requests() ?? [];
 		this.#readCache = cache?.reader();
 		this.#cacheWholeSince = {direct: cache?.wholeSince(false), room: cache?.wholeSince(true)};
 	}
@@ -66,7 +64,7 @@ export class Gatherer {
 		const {messages, edits} = pairCached(arrivals, cache);
 		const wholeSince =
 			(hasCache ? this.#cacheWholeSince[peer.kind === 'direct' ? 'direct' : 'room'] : undefined) ?? Infinity;
-		const findTurn = this.#turns.forChat({...first, lane: laneOf(first)});
+		const findTurn = this.#turns.forChat({...first, lane: laneOf(first)}, {arrivals, messages});
 
 		return arrivals.slice(0, arrivals.findLastIndex(isWanted) + 1).flatMap(arrival => {
 			const cached = messages.get(arrival);
@@ -88,10 +86,9 @@ export class Gatherer {
 			const replyAt = turn?.reply?.at ?? 0;
 			const later = replyAt + sendingTime / 2 > until ? readCache(arrival.at, replyAt + sendingTime) : cache;
 			const isKnown = !lane.isOpaque || request !== undefined;
-			const approvals = this.#approvals.filter(({at}) => at <= arrival.at);
 			const admission =
 				this.#router && route && !turn && isKnown
-					? admissionOf(this.snapshot, this.#router, route, {senderId: cached?.senderId}, approvals)
+					? admissionOf(this.snapshot, this.#router, route, {senderId: cached?.senderId}, arrival.at)
 					: undefined;
 			return {
 				arrival,
@@ -100,6 +97,7 @@ export class Gatherer {
 				route: isKnown ? route : undefined,
 				now: this.now,
 				isAlive: this.snapshot.gateway.state !== 'down',
+				bootedAt: this.snapshot.shared.lastBootAt,
 				isCacheWhole: arrival.at >= wholeSince,
 				cachesCommands: this.snapshot.release.rules.cachesCommands,
 				cached,

@@ -12,6 +12,7 @@ import {fold, unique} from '../../util/values.js';
 import {findSession, storeOf} from '../lookup.js';
 
 type Found = {readonly turn?: Turn; readonly session?: Session; readonly link?: ChatLink};
+type Around = {readonly arrivals: readonly Arrival[]; readonly messages: ReadonlyMap<Arrival, CachedMessage>};
 type Linked = ChatLink & {readonly session?: Session};
 
 /** A channel can have thousands of thread sessions, and a message's is among those last written soon after it. */
@@ -37,7 +38,10 @@ export class TurnFinder {
 	) {}
 
 	/** The function must be given the chat's arrivals in order, since each takes its turn from those after it. */
-	forChat(chat: ChatOnAccount): (arrival: Arrival, lane: Lane, cached?: CachedMessage, predicted?: Session) => Found {
+	forChat(
+		chat: ChatOnAccount,
+		{arrivals, messages}: Around,
+	): (arrival: Arrival, lane: Lane, cached?: CachedMessage, predicted?: Session) => Found {
 		const links = this.snapshot.stores.flatMap(store =>
 			(store.queries?.chatLinks(chat) ?? []).map((link): Linked => ({...link, session: store.get(link.key)})),
 		);
@@ -45,6 +49,9 @@ export class TurnFinder {
 		const taken = new Set<string>();
 		return (arrival, lane, cached, predicted) => {
 			const messageId = lane.messageId ?? (cached && String(cached.messageId));
+			const rivals = arrivals
+				.slice(arrivals.indexOf(arrival) + 1)
+				.map(other => ({arrival: other, text: messages.get(other)?.text}));
 			const isOwnChat = (session: Session, prompt: TranscriptEntry) => {
 				const {via, sender, conversationRef, messageId: named} = prompt;
 				if (via !== 'channel' || (sender?.channel ?? chat.channel) !== chat.channel) return false;
@@ -63,6 +70,7 @@ export class TurnFinder {
 						arrival,
 						messageId,
 						text: cached?.text,
+						rivals,
 						isOwnChat: prompt => isOwnChat(session, prompt),
 						isTaken: prompt => taken.has(nameOf(prompt)),
 					},

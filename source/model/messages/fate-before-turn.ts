@@ -74,7 +74,7 @@ function cachedVerdict(evidence: Evidence, addressesBot: boolean): Verdict {
 
 function uncachedVerdict(evidence: Evidence): Verdict {
 	const {admission, arrival, later, isCacheWhole, cachesCommands} = evidence;
-	const gotAnswer = later.some(({isOwn, sentAt}) => isOwn && sentAt <= (arrival.endedAt ?? arrival.at) + second);
+	const gotAnswer = later[0]?.isOwn && later[0].sentAt <= (arrival.endedAt ?? arrival.at) + second;
 	if (gotAnswer && !cachesCommands)
 		return unknown('admitted', 'the bot answered with no turn, so it was probably a command');
 	const dropped = droppedVerdict(admission);

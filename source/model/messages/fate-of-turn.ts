@@ -105,15 +105,17 @@ function silenceVerdict({run, later, isAlive, now}: Evidence, {sentByToolAt}: Tu
 
 /** The fate of an arrival that became a turn. */
 export function verdictOfTurn(evidence: Evidence, turn: Turn): Verdict {
-	const {run, session, isAlive} = evidence;
+	const {run, session, isAlive, bootedAt = 0} = evidence;
 	const {reply, nextAt} = turn;
 	const error = errorIn(turn);
 	const isLatest = nextAt === undefined;
-	const isMarkedRunning = isLatest && session?.status === 'running' && !run?.endedAt;
+	// 2026.7 does not mark a shared session's row while a DM's turn runs in it.
+	const isUnderWay = session?.status === 'running' || (!reply && !turn.failure && (run?.startedAt ?? 0) > bootedAt);
+	const isRunning = isLatest && isUnderWay && !run?.endedAt;
 	const hasAnswer = reply !== undefined && !error && !isSilence(reply) && reply.stopReason !== 'aborted';
 	const sure = hasAnswer && deliveryOf(evidence, reply).sure;
 	if (sure) return answered(sure, reply);
-	if (isMarkedRunning && isAlive)
+	if (isRunning && isAlive)
 		return stored('in-progress', 'ran', `the agent is working on it${error ? `, after: ${error}` : ''}`);
 
 	const stopped = stored('aborted', 'ran', 'the run was stopped, as by /stop, before it replied');
@@ -131,7 +133,7 @@ export function verdictOfTurn(evidence: Evidence, turn: Turn): Verdict {
 	if (reply && isSilence(reply)) return silenceVerdict(evidence, turn, reply);
 	if (run?.status === 'cancelled') return stopped;
 	if (reply) return deliveryVerdict(evidence, turn, reply);
-	if (isMarkedRunning || (run?.startedAt && !run.endedAt))
+	if (isRunning || (run?.startedAt && !run.endedAt))
 		return stored(
 			'interrupted',
 			'ran',

@@ -38,6 +38,7 @@ export type Evidence = {
 	readonly now: number;
 	/** A gateway may still be working on it. */
 	readonly isAlive: boolean;
+	readonly bootedAt?: number;
 	/** Telegram's cache reaches back to it, so what is missing there did not happen. */
 	readonly isCacheWhole: boolean;
 	readonly cachesCommands: boolean;

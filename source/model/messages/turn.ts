@@ -27,6 +27,8 @@ export type Sought = {
 	readonly isOwnChat: (prompt: TranscriptEntry) => boolean;
 	/** Another arrival has been matched with it by time. */
 	readonly isTaken: (prompt: TranscriptEntry) => boolean;
+	/** The chat's next arrivals, with their words where those are known. */
+	readonly rivals: ReadonlyArray<{readonly arrival: Arrival; readonly text?: string}>;
 };
 
 /** A message that waits for a busy run enters the transcript this much later at most. */
@@ -38,6 +40,19 @@ const usualDelay = 5 * second;
 
 export const isPrompt = ({kind, role}: TranscriptEntry): boolean => kind === 'turn' && role === 'user';
 
+/** Where no id ties them, a message that was dropped must not take the turn of one that came just after it. */
+function isRivals({arrival, text, rivals}: Sought, prompt: TranscriptEntry): boolean {
+	if (text !== undefined && prompt.text === text) return false;
+	const {at, endedAt = Infinity} = arrival;
+	const sentAt = prompt.sentAt ?? prompt.at;
+	const wasPutAside = endedAt < prompt.at && endedAt - at < clockSlack;
+	return rivals.some(rival => {
+		if (rival.arrival.at > prompt.at || rival.arrival.at > sentAt + usualDelay) return false;
+		if (rival.text !== undefined && prompt.text === rival.text) return true;
+		return at < sentAt || (wasPutAside && prompt.at <= (rival.arrival.endedAt ?? Infinity));
+	});
+}
+
 function matchOf(sought: Sought, prompt: TranscriptEntry): 'own' | 'merged' | 'past' | undefined {
 	const {arrival, messageId, text} = sought;
 	const {at, endedAt = Infinity} = arrival;
@@ -48,7 +63,7 @@ function matchOf(sought: Sought, prompt: TranscriptEntry): 'own' | 'merged' | 'p
 		if (prompt.messageId === messageId) return 'own';
 		const isSentAfter = Number(prompt.messageId) > Number(messageId);
 		if (isSentAfter && text && prompt.text !== text && prompt.text?.split('\n').includes(text)) return 'merged';
-	} else if (!sought.isTaken(prompt)) {
+	} else if (!sought.isTaken(prompt) && !isRivals(sought, prompt)) {
 		const wasSentThen = prompt.sentAt !== undefined && !isLater && prompt.sentAt >= at - usualDelay;
 		if (wasSentThen || (prompt.at <= endedAt && !isLater) || (isInWindow && prompt.sentAt === undefined)) return 'own';
 	}

@@ -1,15 +1,8 @@
-import type {PairingRequest, Run} from '../../model/messages/arrival.js';
+import type {Run} from '../../model/messages/arrival.js';
 import {asNumber, asText, parseRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {Ingress} from './ingress.js';
 import {TelegramCache} from './telegram-cache.js';
-
-export type Approval = {
-	readonly channel: string;
-	readonly accountId: string;
-	readonly senderId: string;
-	readonly at: number;
-};
 
 export type CronJob = {
 	readonly id: string;
@@ -45,35 +38,8 @@ export class MessageRecords {
 		return this.database.hasTable('plugin_state_entries') ? this.#cache : undefined;
 	}
 
-	/** The column with the code is never selected. */
-	pairingRequests(): PairingRequest[] {
-		const columns = 'channel_key, account_id, request_id, created_at, last_seen_at, meta_json';
-		return this.#from<[string, string, string, string, string, string | null]>('channel_pairing_requests', columns).map(
-			([channel, accountId, senderId, created, lastSeen, json]) => {
-				const {firstName, lastName, name, username} = parseRecord(json);
-				const called = asText([firstName, lastName].filter(asText).join(' ')) ?? asText(name) ?? asText(username);
-				return {
-					channel,
-					accountId,
-					senderId,
-					name: called,
-					createdAt: Date.parse(created),
-					lastSeenAt: Date.parse(lastSeen),
-				};
-			},
-		);
-	}
-
-	/** Each approval rewrites the time of the account's others, so `at` is only when it was there at the latest. */
-	approvals(): Approval[] {
-		return this.#from<[string, string, string, number]>(
-			'channel_pairing_allow_entries',
-			'channel_key, account_id, entry, updated_at',
-		).map(([channel, accountId, senderId, at]) => ({channel, accountId, senderId, at}));
-	}
-
 	run(runId: string): Run | undefined {
-		const rows = this.#from<[string, number]>(
+		const rows = this.database.from<[string, number]>(
 			'audit_events',
 			'status, occurred_at',
 			`WHERE run_id = ? AND +kind = 'agent_run' ORDER BY sequence`,
@@ -86,21 +52,21 @@ export class MessageRecords {
 	runsStarted(from: number, to: number): RunStart[] {
 		const clause = `WHERE occurred_at BETWEEN ? AND ? AND +kind = 'agent_run' AND +status = 'started' ORDER BY occurred_at LIMIT 200`;
 		const columns = 'run_id, agent_id, session_key, session_id, occurred_at';
-		return this.#from<[string, string, string, string | null, number]>('audit_events', columns, clause, from, to).map(
-			([runId, agentId, key, sessionId, at]) => ({runId, agentId, key, sessionId, at}),
-		);
+		return this.database
+			.from<[string, string, string, string | null, number]>('audit_events', columns, clause, from, to)
+			.map(([runId, agentId, key, sessionId, at]) => ({runId, agentId, key, sessionId, at}));
 	}
 
 	/** How a session's latest runs ended, newest first. */
 	endings(key: string, since: number, limit: number): string[] {
 		const clause = `WHERE session_key = ? AND +kind = 'agent_run' AND +status != 'started' AND +occurred_at >= ? ORDER BY sequence DESC LIMIT ?`;
-		return this.#from<[string]>('audit_events', 'status', clause, key, since, limit).flat();
+		return this.database.from<[string]>('audit_events', 'status', clause, key, since, limit).flat();
 	}
 
 	/** A failed row is stripped of its session and target, so only its time is left. */
 	hasLostDelivery(from: number, to: number): boolean {
 		return (
-			this.#from(
+			this.database.from(
 				'delivery_queue_entries',
 				'1',
 				`WHERE status = 'failed' AND failed_at BETWEEN ? AND ? LIMIT 1`,
@@ -113,13 +79,13 @@ export class MessageRecords {
 	/** The enabled jobs whose latest run failed. */
 	failingJobs(): CronJob[] {
 		if (!this.database.columnsOf('cron_jobs').includes('state_json')) return [];
-		return this.#from<[string, string, string]>('cron_jobs', 'job_id, name, state_json', 'WHERE enabled').flatMap(
-			([id, name, json]) => {
+		return this.database
+			.from<[string, string, string]>('cron_jobs', 'job_id, name, state_json', 'WHERE enabled')
+			.flatMap(([id, name, json]) => {
 				const {consecutiveErrors, lastRunAtMs, lastError} = parseRecord(json);
 				const failures = asNumber(consecutiveErrors);
 				return failures ? {id, name, failures, lastRunAt: asNumber(lastRunAtMs), error: asText(lastError)} : [];
-			},
-		);
+			});
 	}
 
 	/** Changes when any of this does. */
@@ -127,15 +93,7 @@ export class MessageRecords {
 		return JSON.stringify([
 			this.ingress?.stamp(),
 			this.telegramCache?.stamp(),
-			this.#from('audit_events', 'max(sequence)'),
-			this.#from('channel_pairing_requests', 'count(*), max(last_seen_at)'),
-			this.#from('channel_pairing_allow_entries', 'count(*), max(updated_at)'),
+			this.database.from('audit_events', 'max(sequence)'),
 		]);
-	}
-
-	#from<Row extends unknown[]>(table: string, columns: string, clause = '', ...values: unknown[]): Row[] {
-		return this.database.hasTable(table)
-			? this.database.tuples<Row>(`SELECT ${columns} FROM ${table} ${clause}`, ...values)
-			: [];
 	}
 }

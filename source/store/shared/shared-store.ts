@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {endOfArrivals} from '../../model/messages/arrival.js';
+import {newestRules, rulesFor, type Rules} from '../../model/releases.js';
 import type {RuntimeBinding} from '../../model/routing/runtime-bindings.js';
 import type {Cursor} from '../../model/signals/cursor.js';
 import {asNumber, asRecord, asText, parseRecord} from '../../util/values.js';
@@ -10,6 +11,7 @@ import {ReadOnlyDatabase} from '../sqlite/database.js';
 import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
 import {AuditTrail} from './audit.js';
 import {MessageRecords} from './message-records.js';
+import {pairingInFiles, pairingInTables, type Pairing} from './pairing.js';
 import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
 
@@ -23,7 +25,8 @@ export type SharedFacts = {
 	readonly log?: SignalLog;
 	readonly latestSequence: number;
 	readonly records?: MessageRecords;
-	/** Changes when `records` do. */
+	readonly pairing?: Pairing;
+	/** Changes when `records` or `pairing` do. */
 	readonly messageStamp?: string;
 	readonly latestArrivalAt: number;
 	readonly cursors: readonly Cursor[];
@@ -42,6 +45,7 @@ export class SharedStore {
 	readonly #database: ReadOnlyDatabase;
 	readonly #log: SignalLog;
 	readonly #records: MessageRecords;
+	readonly #pairing: Record<Rules['pairingIn'], Pairing>;
 	#cursorStamp: unknown;
 	#isWritten = false;
 	#historyStamp = '';
@@ -51,6 +55,10 @@ export class SharedStore {
 		this.#database = new ReadOnlyDatabase(this.path, patience);
 		this.#log = new SignalLog(this.#database);
 		this.#records = new MessageRecords(this.#database);
+		this.#pairing = {
+			tables: pairingInTables(this.#database),
+			files: pairingInFiles(path.join(stateDir, 'credentials')),
+		};
 	}
 
 	get #readable(): ReadOnlyDatabase | undefined {
@@ -146,20 +154,23 @@ export class SharedStore {
 			? this.#log
 			: undefined;
 		const [known, bindings] = [this.facts.runtimeBindings, readRuntimeBindings(database)];
-		const messageStamp = this.#records.stamp();
+		const [startedBy, createdBy] = [versionIn('startup-migrations'), versionIn('primary')];
+		const pairing = this.#pairing[rulesFor(startedBy ?? newestRules.version).pairingIn];
+		const messageStamp = JSON.stringify([this.#records.stamp(), pairing.stamp()]);
 		const latestArrivalAt =
 			messageStamp === this.facts.messageStamp
 				? this.facts.latestArrivalAt
 				: this.#records.ingress?.before(endOfArrivals, 1)[0]?.at;
 		return {
-			startedBy: versionIn('startup-migrations'),
-			createdBy: versionIn('primary'),
+			startedBy,
+			createdBy,
 			lastBootAt: asNumber(boot?.at),
 			lease: lease && {expiresAt: lease.expiresAt, host: asText(asRecord(parseRecord(lease.payload).owner).host)},
 			registry: from('agent_databases', 'agent_id AS agentId, path'),
 			log,
 			latestSequence: log?.latestSequence() ?? 0,
 			records: this.#records,
+			pairing,
 			messageStamp,
 			latestArrivalAt: latestArrivalAt ?? 0,
 			cursors: this.#readCursors(),

@@ -46,6 +46,11 @@ export class ReadOnlyDatabase {
 		return this.#run(sql, statement => statement.raw().all(...values) as Row[]);
 	}
 
+	/** Tuples from a table that some releases lack, which then reads as empty. */
+	from<Row extends unknown[]>(table: string, columns: string, clause = '', ...values: unknown[]): Row[] {
+		return this.hasTable(table) ? this.tuples<Row>(`SELECT ${columns} FROM ${table} ${clause}`, ...values) : [];
+	}
+
 	value(sql: string, ...values: unknown[]): unknown {
 		return this.#run(sql, statement => statement.pluck().get(...values));
 	}
