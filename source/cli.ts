@@ -29,7 +29,12 @@ async function main(): Promise<number> {
 		flags,
 	} = parseArguments(argv);
 	if (flags.help || flags.version || name === 'help') {
-		process.stdout.write(flags.version ? `${version}\n` : (await import('./cli/help.js')).help);
+		const topic = name === 'help' ? input[0] : name;
+		process.stdout.write(flags.version ? `${version}\n` : (await import('./cli/help.js')).helpOn(topic));
+		return 0;
+	}
+	if (name === 'completion') {
+		process.stdout.write((await import('./cli/completion.js')).completionFor(input.join(' ')));
 		return 0;
 	}
 	const hasTerminal = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
@@ -37,12 +42,12 @@ async function main(): Promise<number> {
 	if (opensUi || flags.demo) exitOnSignals();
 	if (!opensUi) return (await import('./cli/dispatch.js')).runCommand(name ?? 'sessions', input, flags);
 
-	requireFlagsOf('the UI', flags, ['withConfig']);
+	requireFlagsOf('the UI', flags, ['withConfig', 'mouse']);
 	// The worker starts reading while this thread loads Ink.
 	const {openInWorker} = await import('./sources/worker-source.js');
 	const source = openInWorker(new URL('worker.js', import.meta.url), flags);
 	try {
-		await (await import('./ui/run.js')).runUi(source);
+		await (await import('./ui/run.js')).runUi(source, {hasMouse: flags.mouse === true});
 	} finally {
 		source.close();
 	}

@@ -1,25 +1,36 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
-import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
+import type {Json} from '../util/values.js';
 import type {Rpc} from './session/action.js';
 import type {SessionActionName} from './session/index.js';
 
-export type Request =
-	| {readonly kind: SessionActionName; readonly agentId: string; readonly key: string}
-	| {readonly kind: 'enforce'; readonly options: CleanupOptions};
+export type Target = {readonly agentId: string; readonly key: string};
 
-/** One change to one agent's store, ready to make. */
+export type SessionRequest = {
+	readonly kind: SessionActionName;
+	readonly targets: readonly Target[];
+	/** A target that the action does not apply to is left out, where it would otherwise refuse them all. */
+	readonly leavesOut?: boolean;
+};
+
+export type Request = SessionRequest | {readonly kind: 'enforce'; readonly options: CleanupOptions};
+
+export const mostTargets = 1000;
+
+/** One change, ready to make. */
 export type Call = {
-	readonly agentId: string;
 	/** The exact command. The demo has none. */
 	readonly words?: readonly string[];
-	readonly run: () => Promise<void>;
+	/** It gives the gateway's reply. */
+	readonly run: () => Promise<Json>;
 };
 
 /** Makes changes: the `openclaw` command, or the demo's gateway. Planning a call refuses one that is not safe. */
 export type Executor = {
-	sessionCall(snapshot: Snapshot, session: Session, rpc: Rpc): Call;
+	/** Refuses unless a call would reach this directory's gateway. */
+	requireGateway(snapshot: Snapshot): unknown;
+	gatewayCall(snapshot: Snapshot, rpc: Rpc): Call;
 	cleanupCall(snapshot: Snapshot, agentId: string, options: CleanupOptions): Call;
 	/** The options that a cleanup of this store can really honour. */
 	cleanupOptions(snapshot: Snapshot, agentId: string, options: CleanupOptions): CleanupOptions;

@@ -1,11 +1,9 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
 import {routerOf, storeOf} from '../analysis/lookup.js';
 import type {Environment} from '../config/files/locate.js';
-import {parseAgentKey} from '../model/keys.js';
-import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {toJson} from '../util/quoting.js';
-import {asRecord, asText} from '../util/values.js';
+import {asRecord, asText, parseRecord} from '../util/values.js';
 import {refusal, type Call, type Executor} from './context.js';
 import {runOpenclaw, type Launch} from './openclaw-process.js';
 import type {Rpc} from './session/action.js';
@@ -21,21 +19,24 @@ export class OpenclawExecutor implements Executor {
 		private readonly timeLimit: number,
 	) {}
 
-	sessionCall(snapshot: Snapshot, {key, agentId}: Session, {method, params}: Rpc): Call {
+	requireGateway(snapshot: Snapshot): number {
 		requireNoRedirection(snapshot);
-		const port = requireOwningGateway(snapshot);
-		const target = parseAgentKey(key) ? {key} : {key, agentId};
+		return requireOwningGateway(snapshot);
+	}
+
+	gatewayCall(snapshot: Snapshot, {method, params}: Rpc): Call {
+		const port = this.requireGateway(snapshot);
 		const words = [
 			'gateway',
 			'call',
 			method,
 			'--params',
-			toJson({...target, ...params}),
+			toJson(params),
 			'--json',
 			'--timeout',
 			String(this.timeLimit),
 		];
-		return this.#call(snapshot, agentId, words, port);
+		return this.#call(snapshot, words, port);
 	}
 
 	cleanupCall(snapshot: Snapshot, agentId: string, {fixDmScope, fixMissing, activeKey}: CleanupOptions): Call {
@@ -58,7 +59,7 @@ export class OpenclawExecutor implements Executor {
 			...options.filter(word => typeof word === 'string'),
 			'--json',
 		];
-		return this.#call(snapshot, agentId, words, port);
+		return this.#call(snapshot, words, port);
 	}
 
 	cleanupOptions({gateway, release, config}: Snapshot, agentId: string, options: CleanupOptions): CleanupOptions {
@@ -81,15 +82,9 @@ export class OpenclawExecutor implements Executor {
 		}
 	}
 
-	#call(snapshot: Snapshot, agentId: string, words: readonly string[], port?: number): Call {
+	#call(snapshot: Snapshot, words: readonly string[], port?: number): Call {
 		const launch = this.#launch(snapshot, port);
-		return {
-			agentId,
-			words: [this.program, ...words],
-			async run() {
-				await runOpenclaw(launch, words);
-			},
-		};
+		return {words: [this.program, ...words], run: async () => parseRecord(await runOpenclaw(launch, words))};
 	}
 
 	#launch({location, config}: Snapshot, port?: number): Launch {

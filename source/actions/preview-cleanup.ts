@@ -34,7 +34,10 @@ export function previewCleanup({executor, clock}: ActionContext, snapshot: Snaps
 		);
 	const optionsFor = (agentId: string) => executor.cleanupOptions(snapshot, agentId, options);
 	const plan = finish(planStores(snapshot, clock(), options, optionsFor));
-	const calls = plan.stores.map(({agentId}) => executor.cleanupCall(snapshot, agentId, optionsFor(agentId)));
+	const calls = plan.stores.map(({agentId}) => ({
+		...executor.cleanupCall(snapshot, agentId, optionsFor(agentId)),
+		covers: [agentId],
+	}));
 	const stamps = plan.stores.map(({agentId, rows, disk}, index) => {
 		const taken = rows
 			.filter(row => row.action !== 'keep')

@@ -3,7 +3,8 @@ import {normalizeKey, parseAgentKey} from '../model/keys.js';
 import {storedKey} from '../model/routing/route.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {refusal, type ActionContext, type Request} from './context.js';
+import {groupBy} from '../util/values.js';
+import {mostTargets, refusal, type ActionContext, type SessionRequest} from './context.js';
 import type {Rpc} from './session/action.js';
 import {sessionAction} from './session/index.js';
 
@@ -25,25 +26,90 @@ function wrongTarget(session: Session, {params}: Rpc, snapshot: Snapshot): strin
 	return isMisfiled ? `the row is in the store of ${agentId}, and the gateway would look in another.` : undefined;
 }
 
+/** The most sessions that one `sessions.patchMany` takes. */
+const mostPerCall = 100;
+
+type Planned = {readonly session: Session; readonly rpc: Rpc; readonly consequences: readonly string[]};
+
+const addressOf = ({key, agentId}: Session) => (parseAgentKey(key) ? {key} : {key, agentId});
+
+function oneCallFor([first, ...others]: readonly [Planned, ...Planned[]]): Rpc {
+	const {method, params} = first.rpc;
+	if (others.length === 0) return {method, params: {...addressOf(first.session), ...params}};
+	const targets = [first, ...others].map(({session, rpc}) => ({...addressOf(session), ...rpc.guards}));
+	return {method: 'sessions.patchMany', params: {targets, patch: first.rpc.change}};
+}
+
+/** What holds for only some of the sessions says for how many. */
+function consequencesOf(planned: readonly Planned[]): string[] {
+	const lines = groupBy(
+		planned.flatMap(({consequences}) => consequences),
+		line => line,
+	);
+	const share = (size: number) =>
+		planned.length === 1 ? '' : size === planned.length ? 'Each: ' : `${size} of them: `;
+	return [...lines].map(([line, {length}]) => share(length) + line);
+}
+
+/** 2026.7 does not mark every row that has a run, so the audit trail is asked too. */
+function runningIn({shared}: Snapshot): (session: Session) => boolean {
+	const ids = new Set(shared.lastBootAt === undefined ? [] : shared.runs?.sessionsRunningSince(shared.lastBootAt));
+	return ({status, sessionId = ''}) => status === 'running' || ids.has(sessionId);
+}
+
 export function previewSession(
 	{executor}: ActionContext,
 	snapshot: Snapshot,
-	{kind, agentId, key}: Exclude<Request, {kind: 'enforce'}>,
+	{kind, targets, leavesOut}: SessionRequest,
 ) {
+	if (targets.length > mostTargets) throw refusal('not-possible', `one action takes at most ${mostTargets} sessions.`);
 	const action = sessionAction(kind);
 	const {rules} = snapshot.release;
-	const session = storeOf(snapshot, agentId)?.get(key);
-	if (!session)
-		throw refusal('no-such-session', `there is no session "${key}" in the store, and OpenClaw would create it.`);
-	const rpc = action.rpc(session, rules);
-	const call = executor.sessionCall(snapshot, session, rpc);
-	const obstacle = wrongTarget(session, rpc, snapshot) ?? action.obstacle(session, rules);
-	if (obstacle) throw refusal('not-possible', obstacle);
+	const isRunning = runningIn(snapshot);
+	const watches = groupBy(snapshot.shared.cursors, ({watcher}) => watcher);
+	const planned = new Map<string, Planned>();
+	const leftOut: Array<{key: string; reason: string}> = [];
+	for (const {agentId, key} of targets) {
+		const session = storeOf(snapshot, agentId)?.get(key);
+		if (!session && !leavesOut)
+			throw refusal('no-such-session', `there is no session "${key}" in the store. An action needs the whole key.`);
+		if (!session) {
+			leftOut.push({key, reason: 'it is no longer stored.'});
+			continue;
+		}
+		const rpc = action.rpc(session, rules);
+		const reason = wrongTarget(session, rpc, snapshot) ?? action.obstacle(session, rules, isRunning(session));
+		const consequences = action.consequences(session, rules, watches.get(key)?.length ?? 0).flatMap(line => line || []);
+		if (reason) leftOut.push({key, reason});
+		else planned.set(session.id, {session, rpc, consequences});
+	}
 
-	const watches = snapshot.shared.cursors.filter(cursor => cursor.watcher === key).length;
-	const consequences = action.consequences(session, rules, watches).flatMap(line => line || []);
-	const {sessionId, lifecycleRevision, sessionStartedAt, lastInteractionAt} = session;
-	const lastMessage = action.losesNewMessages && lastInteractionAt;
-	const stamp = JSON.stringify([call.words, consequences, sessionId, lifecycleRevision, sessionStartedAt, lastMessage]);
-	return {session, consequences, calls: [call], stamps: new Map([[agentId, stamp]])};
+	executor.requireGateway(snapshot);
+	const [obstacle] = leftOut;
+	if (obstacle && (!leavesOut || planned.size === 0))
+		throw refusal('not-possible', targets.length > 1 ? `${obstacle.key}: ${obstacle.reason}` : obstacle.reason);
+
+	const all = [...planned.values()];
+	const size = rules.patchesMany && all.every(({rpc}) => rpc.change) ? mostPerCall : 1;
+	const calls = all.flatMap((first, index) => {
+		const batch = index % size === 0 ? ([first, ...all.slice(index + 1, index + size)] as const) : undefined;
+		return batch
+			? {...executor.gatewayCall(snapshot, oneCallFor(batch)), covers: batch.map(({session}) => session.id)}
+			: [];
+	});
+	const stamps = all.map(({session, rpc, consequences}) => {
+		const {id, sessionId, lifecycleRevision, sessionStartedAt, lastInteractionAt} = session;
+		const lastMessage = action.losesNewMessages && lastInteractionAt;
+		return [
+			id,
+			JSON.stringify([rpc, consequences, sessionId, lifecycleRevision, sessionStartedAt, lastMessage]),
+		] as const;
+	});
+	return {
+		sessions: all.map(({session}) => session),
+		leftOut,
+		consequences: consequencesOf(all),
+		calls,
+		stamps: new Map(stamps),
+	};
 }

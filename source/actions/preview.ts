@@ -11,11 +11,13 @@ import {previewSession} from './preview-session.js';
 export type Preview = {
 	readonly request: Request;
 	readonly stateDir: string;
-	readonly session?: Session;
+	readonly sessions?: readonly Session[];
+	readonly leftOut?: ReadonlyArray<{readonly key: string; readonly reason: string}>;
 	readonly plan?: CleanupPlan;
 	readonly consequences: readonly string[];
-	readonly calls: readonly Call[];
-	/** For each agent, everything shown that must still hold when its call runs. */
+	/** Each with the stamps that it rests on. */
+	readonly calls: ReadonlyArray<Call & {readonly covers: readonly string[]}>;
+	/** For each session, or each agent's store, everything shown that must still hold when its call runs. */
 	readonly stamps: ReadonlyMap<string, string>;
 };
 
@@ -32,7 +34,8 @@ export function requireAllowed({readOnly, whatIfs}: Pick<ActionContext, 'readOnl
 export function previewAction(context: ActionContext, snapshot: Snapshot, request: Request): Preview {
 	requireAllowed(context);
 	const problem = snapshot.problems.find(
-		({agentId}) => request.kind === 'enforce' || (agentId ?? request.agentId) === request.agentId,
+		({agentId}) =>
+			request.kind === 'enforce' || request.targets.some(target => (agentId ?? target.agentId) === target.agentId),
 	);
 	if (problem) throw refusal(problem.code, problem.message);
 	const config = fileConfigOf(snapshot);

@@ -1,6 +1,6 @@
 import {requireSettings, type Config} from '../config/config.js';
 import {doubtAbout, unknownBecause, unsetAt} from '../config/doubts.js';
-import {planDisk, type DiskPlan} from '../model/cleanup/disk.js';
+import {planDisk, type DiskPlan, type DiskUse} from '../model/cleanup/disk.js';
 import {capTrigger, limitsOf, type Limits} from '../model/cleanup/limits.js';
 import {
 	countsTowardsCap,
@@ -14,6 +14,7 @@ import type {Rules} from '../model/releases.js';
 import type {StoreQueries} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Task} from '../util/task.js';
+import {groupBy} from '../util/values.js';
 
 export type CleanupOptions = {
 	readonly fixDmScope?: boolean;
@@ -36,6 +37,9 @@ export type Upkeep = {
 	readonly cronRunsExpired: number;
 };
 
+/** A key with earlier transcripts. Each run of a cron job leaves one, which only the disk budget ever removes. */
+export type History = {readonly key: string; readonly windows: number; readonly oldestAt: number};
+
 export type StorePlan = {
 	readonly agentId: string;
 	readonly path: string;
@@ -43,6 +47,8 @@ export type StorePlan = {
 	readonly totals: Totals;
 	readonly disk: DiskPlan;
 	readonly upkeep: Upkeep;
+	/** The longest first. */
+	readonly histories: readonly History[];
 };
 
 export type CleanupPlan = {
@@ -99,6 +105,11 @@ function upkeepOf(rows: readonly PlannedRow[], {limits, rules, now}: CleanupInpu
 	};
 }
 
+const historiesIn = ({pastTranscripts}: DiskUse): History[] =>
+	[...groupBy(pastTranscripts, ({key}) => key)]
+		.map(([key, past]) => ({key, windows: past.length + 1, oldestAt: past[0]?.updatedAt ?? 0}))
+		.sort((a, b) => b.windows - a.windows);
+
 /** What an enforcing run would do to every readable store, whatever `maintenance.mode` says. */
 export function* planStores(
 	snapshot: Snapshot,
@@ -116,9 +127,18 @@ export function* planStores(
 		const input = cleanupInput(config, agentId, queries, now);
 		const lacksMessages = fixMissing ? queries.lacksMessages.bind(queries) : undefined;
 		const rows = yield* planCleanup({...input, fixDmScope, activeKey, lacksMessages});
-		const disk = planDisk(rows, {use: yield* queries.diskUse(), limits, rules, now});
+		const use = yield* queries.diskUse();
+		const disk = planDisk(rows, {use, limits, rules, now});
 		yield;
-		stores.push({agentId, path: queries.path, rows, disk, totals: totalsOf([rows]), upkeep: upkeepOf(rows, input)});
+		stores.push({
+			agentId,
+			path: queries.path,
+			rows,
+			disk,
+			totals: totalsOf([rows]),
+			upkeep: upkeepOf(rows, input),
+			histories: historiesIn(use),
+		});
 	}
 	return {now, rules, limits, options, stores, totals: totalsOf(stores.map(store => store.rows))};
 }

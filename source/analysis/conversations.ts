@@ -69,3 +69,7 @@ export function nameOf({message: {channel, accountId, peer}, name}: Pick<Convers
 	const place = accountId === 'default' ? channel : `${channel}/${accountId}`;
 	return `${place} ${peer.id}${name && !fold(name).startsWith(fold(peer.id)) ? ` (${name})` : ''}`;
 }
+
+/** The same for a list, which leads with the name: `Ada  telegram 410000101`. */
+export const whoIn = ({message, name}: Pick<Conversation, 'message' | 'name'>): string =>
+	`${name && !fold(name).startsWith(fold(message.peer.id)) ? `${name}  ` : ''}${nameOf({message})}`;

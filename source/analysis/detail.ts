@@ -1,13 +1,17 @@
 import {cite} from '../config/config.js';
 import {toolOnlySetting} from '../model/admission/index.js';
+import type {Usage} from '../model/digest.js';
 import {errorIn, turnsBackwards} from '../model/messages/turn.js';
 import type {ResetVerdict} from '../model/reset.js';
 import {sendVerdict, type SendVerdict} from '../model/send-policy.js';
 import {isRoom, type Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {unique} from '../util/values.js';
+import type {History} from './cleanup.js';
+import type {Finding} from './findings/finding.js';
 import {freshnessOf, policySource, stateVersionOf} from './freshness.js';
 import {routerOf, storeOf} from './lookup.js';
+import type {Relative} from './related.js';
+import {isFailure, outcomeOf} from './runs.js';
 import type {Senders} from './senders.js';
 import {watchesBy, type Watch} from './watchers.js';
 
@@ -16,6 +20,7 @@ export type WatchSummary = {readonly listed: readonly Watch[]; readonly total: n
 
 export type SessionDetail = {
 	readonly session: Session;
+	readonly status?: string;
 	readonly freshness?: ResetVerdict;
 	readonly policySource?: string;
 	readonly stateVersion?: number;
@@ -28,6 +33,13 @@ export type SessionDetail = {
 	readonly toolOnly?: {readonly source: string; readonly lastTurnSent?: boolean};
 	/** Of the latest run, if that failed. */
 	readonly error?: string;
+	/** These come from work over every session, and are unset until that is done. */
+	readonly usage?: Usage;
+	readonly findings?: ReadonlyArray<Pick<Finding, 'id' | 'severity' | 'title'>>;
+	readonly relatives?: ReadonlyArray<
+		Pick<Session, 'id' | 'key'> & {readonly relation: Relative['relation']; readonly who: string}
+	>;
+	readonly history?: History;
 };
 
 const summarise = (watches: readonly Watch[], most: number): WatchSummary => ({
@@ -46,13 +58,16 @@ export function detailOf(
 	const {config} = snapshot;
 	const freshness = freshnessOf(snapshot, session, now);
 	const send = config.settings && sendVerdict(config.settings.session ?? {}, session);
-	const hasFailed = session.status !== undefined && !['done', 'running'].includes(session.status);
+	const outcome = outcomeOf(snapshot, session);
+	const hasFailed = isFailure(outcome.status);
 	const toolOnly = config.settings && session.delivery && toolOnlySetting(routerOf(config), isRoom(session));
 	const [lastTurn] =
 		hasFailed || toolOnly
 			? turnsBackwards(storeOf(snapshot, session.agentId)?.queries?.transcript(session.key) ?? [])
 			: [];
-	const errors = hasFailed ? unique([session.trouble?.error, lastTurn && errorIn(lastTurn)]).filter(Boolean) : [];
+	const [ofRow, ofTurn] = hasFailed ? [outcome.error, lastTurn && errorIn(lastTurn)] : [];
+	// The row's error is often the turn's, with its middle left out.
+	const errors = [ofRow && !ofTurn?.startsWith(ofRow.slice(0, 20)) && ofRow, ofTurn].filter(Boolean);
 	return {
 		error: errors.join(': ') || undefined,
 		toolOnly: toolOnly && {
@@ -60,6 +75,7 @@ export function detailOf(
 			lastTurnSent: lastTurn?.reply && lastTurn.sentByToolAt !== undefined,
 		},
 		session,
+		status: outcome.status,
 		freshness,
 		policySource: freshness && policySource(freshness.policy, config),
 		stateVersion: stateVersionOf(snapshot, session),

@@ -1,12 +1,10 @@
 import Fuse from 'fuse.js';
-import {shapesOf} from '../model/keys.js';
-import {officialKind, roleOf, type Session} from '../model/session.js';
-import type {Snapshot} from '../store/snapshot.js';
-import {parseLength} from '../util/moment.js';
-import {fold, own} from '../util/values.js';
-import {freshnessOf} from './freshness.js';
-
-type Test = (session: Session) => boolean;
+import type {Digest} from '../model/digest.js';
+import type {Session} from '../model/session.js';
+import {mistypedField} from '../util/filter-words.js';
+import {fold} from '../util/values.js';
+import type {Digests} from './digests.js';
+import {fieldNames, fieldTest, type FilterFacts, type Test} from './filter-fields.js';
 
 export type Filtered = {
 	readonly sessions: readonly Session[];
@@ -18,86 +16,50 @@ export type Filtered = {
 
 const mostCandidates = 500;
 
-const searchTexts = new WeakMap<Session, string>();
+const searchTexts = new WeakMap<Session | Digest, string>();
 
-/** Everything that a word may match, in lower case. */
-export function searchTextOf(session: Session): string {
-	let text = searchTexts.get(session);
-	if (text === undefined) {
-		text = [session.key, session.label, session.delivery?.from, session.sessionId, session.fromHook ? 'hook' : '']
-			.join(' ')
-			.toLowerCase();
-		searchTexts.set(session, text);
-	}
+function remembered(subject: Session | Digest, parts: () => ReadonlyArray<string | undefined>): string {
+	const text = searchTexts.get(subject) ?? parts().join(' ').toLowerCase();
+	searchTexts.set(subject, text);
 	return text;
 }
 
-const containing =
-	(word: string): Test =>
-	session =>
-		searchTextOf(session).includes(word);
+/** All of a row that a word may match, in lower case. */
+export const searchTextOf = (session: Session): string =>
+	searchTexts.get(session) ??
+	remembered(session, () => {
+		const {key, label, delivery, sessionId, fromHook} = session;
+		return [key, label, delivery?.name, delivery?.from, sessionId, fromHook ? 'hook' : ''];
+	});
 
-function stateTests(snapshot: Snapshot, now: number): Record<string, Test> {
-	return {
-		stale: session => freshnessOf(snapshot, session, now)?.fresh === false,
-		fresh: session => freshnessOf(snapshot, session, now)?.fresh === true,
-		running: session => session.status === 'running',
-		failed: session => ['failed', 'killed', 'timeout'].includes(session.status ?? ''),
-		pinned: session => session.pinnedAt !== undefined,
-		archived: session => session.archivedAt !== undefined,
-	};
+function senderNamesOf({id}: Session, digests: Digests | undefined): string {
+	const digest = digests?.get(id);
+	return digest?.senders ? remembered(digest, () => [...(digest.senders?.values() ?? [])]) : '';
 }
 
-const textFields: Record<string, (session: Session) => Array<string | undefined>> = {
-	channel: session => [session.delivery?.channel ?? shapesOf(session.key)[0]?.channel],
-	account: session => [session.delivery?.accountId],
-	kind: session => [roleOf(session), officialKind(session)],
-	status: session => [session.status],
-};
+const uuid = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 
-const timeFields: Record<string, (session: Session) => number | undefined> = {
-	idle: session => session.lastInteractionAt ?? session.sessionStartedAt ?? session.updatedAt,
-	started: session => session.sessionStartedAt,
-	updated: session => session.updatedAt,
-};
-
-/** The test for a word such as `kind:group`, a message if it cannot be read, or nothing for a plain word. */
-function fieldTest(typed: string, snapshot: Snapshot, now: number): Test | string | undefined {
-	const word = typed.toLowerCase();
-	const [, not, name = '', comparison, value = ''] = /^(!?)([a-z]+)([:<>])(.*)$/.exec(word) ?? [];
-	const signed = (test: Test): Test => (not ? session => !test(session) : test);
-	const timeOf = own(timeFields, name);
-	if (timeOf && comparison !== ':') {
-		const limit = parseLength(typed.replace(/^[^<>]*./, ''));
-		if (limit === undefined) return `"${typed}" needs a duration, such as ${name}>7d or ${name}<30m`;
-		return signed(session =>
-			comparison === '>' ? now - (timeOf(session) ?? now) > limit : now - (timeOf(session) ?? 0) < limit,
-		);
-	}
-	if (comparison !== ':') return undefined;
-	if (name === 'is') {
-		const tests = stateTests(snapshot, now);
-		const [, test] = Object.entries(tests).find(([state]) => value && state.startsWith(value)) ?? [];
-		return test ? signed(test) : `"is:" takes one of: ${Object.keys(tests).join(', ')}`;
-	}
-	const textsOf = own(textFields, name);
-	// `channel:c16` is also a piece of a key.
-	return (
-		textsOf &&
-		signed(session => textsOf(session).some(text => text?.startsWith(value)) || session.key.endsWith(`:${word}`))
-	);
+export function containing(word: string, digests: Digests | undefined): Test {
+	// A name such as Ada or Bea is hexadecimal too, and would match random ids.
+	const skipsIds = /^[a-f]{3,7}$/.test(word);
+	const isIn = (text: string) => text.includes(word) && (!skipsIds || text.replaceAll(uuid, '').includes(word));
+	return session => isIn(searchTextOf(session)) || senderNamesOf(session, digests).includes(word);
 }
 
 /** The stored word that a mistyped one most likely means. One slip leaves one of its ends intact. */
-function respell(word: string, sessions: readonly Session[]): string | undefined {
+function respell(word: string, sessions: readonly Session[], digests: Digests | undefined): string | undefined {
 	if (!/^[\p{L}\d_-]{4,32}$/u.test(word) || /^[\d-]+$/.test(word)) return undefined;
 	const end = Math.floor((word.length - 1) / 2);
-	const [hasHead, hasTail] = [containing(word.slice(0, end + 1)), containing(word.slice(-Math.max(2, end)))];
+	const [hasHead, hasTail] = [
+		containing(word.slice(0, end + 1), digests),
+		containing(word.slice(-Math.max(2, end)), digests),
+	];
 	const vocabulary = new Set<string>();
 	let candidates = 0;
 	for (const session of sessions) {
 		if (!hasHead(session) && !hasTail(session)) continue;
-		for (const token of fold(`${session.key} ${session.label ?? ''}`).split(/[^\p{L}\d]+/u)) {
+		const names = [session.key, session.label, session.delivery?.name, senderNamesOf(session, digests)];
+		for (const token of fold(names.join(' ')).split(/[^\p{L}\d]+/u)) {
 			if (Math.abs(token.length - word.length) <= 2) vocabulary.add(token);
 		}
 		if (++candidates === mostCandidates) break;
@@ -106,7 +68,8 @@ function respell(word: string, sessions: readonly Session[]): string | undefined
 }
 
 /** Keeps the order of the sessions, except that a whole key comes first. */
-export function filterSessions(snapshot: Snapshot, all: readonly Session[], query: string, now: number): Filtered {
+export function filterSessions(all: readonly Session[], query: string, facts: FilterFacts): Filtered {
+	const {snapshot, digests} = facts;
 	const corrections: Array<[string, string]> = [];
 	const exact =
 		all.length > 0 && query.trim()
@@ -116,15 +79,18 @@ export function filterSessions(snapshot: Snapshot, all: readonly Session[], quer
 	let error: string | undefined;
 	for (const typed of query.split(/\s+/).filter(Boolean)) {
 		const word = typed.toLowerCase();
-		const field = fieldTest(typed, snapshot, now);
+		const field = fieldTest(typed, facts);
 		if (typeof field === 'string') {
 			error ??= field;
 			continue;
 		}
-		const matches = sessions.filter(field ?? containing(word));
-		const meant = matches.length === 0 && !field ? respell(word, sessions) : undefined;
+		const matches = sessions.filter(field ?? containing(word, digests));
+		const fault = matches.length === 0 ? mistypedField(word, fieldNames) : undefined;
+		error ??= fault;
+		if (fault) continue;
+		const meant = matches.length === 0 && !field ? respell(word, sessions, digests) : undefined;
 		if (meant) corrections.push([word, meant]);
-		sessions = meant ? sessions.filter(containing(meant)) : matches;
+		sessions = meant ? sessions.filter(containing(meant, digests)) : matches;
 	}
 	if (exact.length === 0) return {sessions, corrections, error};
 	const isExact = (session: Session) => exact.some(row => row.id === session.id);

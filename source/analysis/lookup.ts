@@ -4,7 +4,8 @@ import {linkFinder, type LinkFinder} from '../model/routing/identity.js';
 import type {Router} from '../model/routing/route.js';
 import {createRouter} from '../model/routing/router.js';
 import {bindingsInForce} from '../model/routing/runtime-bindings.js';
-import type {Session} from '../model/session.js';
+import {toSession, type Session} from '../model/session.js';
+import {nameOf} from '../model/session-name.js';
 import type {Store} from '../store/sessions/agent-store.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure, usageError} from '../util/failure.js';
@@ -58,6 +59,11 @@ export function findSession(snapshot: Snapshot, key: string, agentId?: string): 
 	if (inOwnStore || (agentId && !parseAgentKey(key))) return inOwnStore;
 	return snapshot.stores.find(store => store.get(key))?.get(key);
 }
+
+/** Who or what a key is for. Once its row has gone, only the key can say. */
+export const nameFor = (snapshot: Snapshot, key: string, agentId?: string): string =>
+	key &&
+	nameOf(findSession(snapshot, key, agentId) ?? toSession(agentId ?? parseAgentKey(key)?.agentId ?? '', key, {}));
 
 /** True only if the key's store was read in full and lacks it. An unread store proves nothing. */
 export function isAbsent(snapshot: Snapshot, key: string, agentId = parseAgentKey(key)?.agentId): boolean {

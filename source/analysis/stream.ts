@@ -1,6 +1,7 @@
 import type {SignalEvent} from '../model/signals/events.js';
 import type {EventFilter} from '../store/shared/signal-log.js';
 import type {ObservedEvent, Snapshot} from '../store/snapshot.js';
+import {requireKnownField} from '../util/filter-words.js';
 import {fold} from '../util/values.js';
 
 /** `stored` is a row of the signal log. `observed` was worked out from a session row that changed while we watched. */
@@ -25,6 +26,7 @@ export function filterWords(query: string): EventFilter['words'] {
 	const words = fold(query)
 		.split(/\s+/, mostWords)
 		.map(word => {
+			requireKnownField(word, ['session', 'kind', 'actor']);
 			const [, field, text = ''] = /^(session|kind|actor):(.*)$/.exec(word) ?? [];
 			return field ? {field: field as 'session' | 'kind' | 'actor', text} : {field: 'any' as const, text: word};
 		});

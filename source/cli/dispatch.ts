@@ -11,9 +11,10 @@ import {requireFlagsOf, version, type Flags} from './flags.js';
 
 function listingFor(name: string, input: readonly string[], flags: Flags): Listing {
 	const listing = own(catalog, name);
-	if (!listing) throw usageError(`Unknown command "${name}". The commands are: ${Object.keys(catalog).join(', ')}.`);
+	if (!listing)
+		throw usageError(`Unknown command "${name}". The commands are: ${Object.keys(catalog).join(', ')}, completion.`);
 	requireFlagsOf(name, flags, listing.flags);
-	if (listing.takes !== 'words' && input.length !== (listing.takes === 'key' ? 1 : 0))
+	if (listing.takes !== 'words' && input.length > 0 !== (listing.takes === 'some-words'))
 		throw usageError(`Usage: clawloupe ${listing.usage}`);
 	return listing;
 }

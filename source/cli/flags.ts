@@ -29,6 +29,9 @@ const shared = {
 } as const;
 
 const perCommand = {
+	mouse: toggle,
+	sort: text,
+	sizes: toggle,
 	active: text,
 	key: text,
 	follow: toggle,
@@ -62,7 +65,10 @@ const definitions = {...shared, ...perCommand};
 
 export type CommandFlag = keyof typeof perCommand;
 
-const spelling = (name: string): string => `--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
+export type SharedFlag = keyof typeof shared;
+
+export const spelling = (name: string): string =>
+	`--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
 
 const takesValue = new Set(
 	Object.entries(definitions).flatMap(([name, {type}]) => (type === 'string' ? spelling(name) : [])),

@@ -1,5 +1,6 @@
 import {sessionActions} from '../actions/session/index.js';
 import type {CommandFlag} from '../cli/flags.js';
+import {filterHelp} from '../wording/filters.js';
 import {runChanges} from './changes.js';
 import {runCheck} from './check.js';
 import {runCleanup} from './cleanup.js';
@@ -9,6 +10,8 @@ import {runEvents} from './events.js';
 import {runMessages} from './messages.js';
 import {runReport} from './report.js';
 import {runRoute} from './route.js';
+import {runRuns} from './runs.js';
+import {runSearch} from './search.js';
 import {sessionActionCommand} from './session-action.js';
 import {runSessions} from './sessions.js';
 import {runShow} from './show.js';
@@ -20,7 +23,8 @@ import {runWhy} from './why.js';
 export type Listing = {
 	readonly usage: string;
 	readonly summary: string;
-	readonly takes?: 'key' | 'words';
+	readonly takes?: 'some-words' | 'words';
+	readonly filters?: readonly string[];
 	readonly flags?: readonly CommandFlag[];
 	/** `private`: its output names no path. `config`: it does not rest on the stores. */
 	readonly scope?: 'private' | 'config';
@@ -29,15 +33,16 @@ export type Listing = {
 
 const actionListings = [...sessionActions].map(([name, {summary}]): [string, Listing] => [
 	name,
-	{usage: `${name} KEY [--yes]`, summary, takes: 'key', flags: ['yes'], run: sessionActionCommand(name)},
+	{usage: `${name} KEY… [--yes]`, summary, takes: 'some-words', flags: ['yes'], run: sessionActionCommand(name)},
 ]);
 
 export const catalog: Readonly<Record<string, Listing>> = {
 	sessions: {
-		usage: 'sessions [FILTER…] [--active MINUTES]',
+		usage: 'sessions [FILTER…] [--sort ORDER] [--active MINUTES]',
 		summary: 'List sessions, newest first',
 		takes: 'words',
-		flags: ['active'],
+		flags: ['sort', 'active'],
+		filters: filterHelp.sessions,
 		run: runSessions,
 	},
 	messages: {
@@ -45,6 +50,7 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		summary: 'What became of each message that arrived',
 		takes: 'words',
 		flags: ['since', 'content', 'follow'],
+		filters: filterHelp.messages,
 		run: runMessages,
 	},
 	why: {
@@ -54,11 +60,25 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		flags: ['at', 'content'],
 		run: runWhy,
 	},
-	show: {usage: 'show KEY', summary: 'One session in full', takes: 'key', run: runShow},
+	search: {
+		usage: 'search TEXT [--content] [--limit N]',
+		summary: 'The turns that hold every word, in any transcript',
+		takes: 'some-words',
+		flags: ['content', 'limit'],
+		run: runSearch,
+	},
+	runs: {
+		usage: 'runs [FILTER…]',
+		summary: 'What is running or has failed: sessions, their children and cron jobs',
+		takes: 'words',
+		filters: filterHelp.runs,
+		run: runRuns,
+	},
+	show: {usage: 'show SESSION', summary: 'One session in full', takes: 'some-words', run: runShow},
 	timeline: {
-		usage: 'timeline KEY [--content] [--limit N]',
+		usage: 'timeline SESSION [--content] [--limit N]',
 		summary: 'Its turns, resets, compactions and signals in order',
-		takes: 'key',
+		takes: 'some-words',
 		flags: ['content', 'limit'],
 		run: runTimeline,
 	},
@@ -69,15 +89,15 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		run: runConfig,
 	},
 	events: {
-		usage: 'events [--key KEY] [--limit N] [--follow]',
+		usage: 'events [--key SESSION] [--limit N] [--follow]',
 		summary: 'The signal log, or new events as JSON lines',
 		flags: ['key', 'limit', 'follow'],
 		run: runEvents,
 	},
 	changes: {
-		usage: 'changes KEY --since N',
+		usage: 'changes SESSION --since N',
 		summary: 'What session_status would answer',
-		takes: 'key',
+		takes: 'some-words',
 		flags: ['since'],
 		run: runChanges,
 	},
@@ -109,9 +129,9 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		run: runSimulate,
 	},
 	cleanup: {
-		usage: 'cleanup [--fix-dm-scope] [--fix-missing] [--active-key KEY] [--enforce [--yes]]',
+		usage: 'cleanup [--sizes] [--fix-dm-scope] [--fix-missing] [--active-key KEY] [--enforce [--yes]]',
 		summary: 'What cleanup would do to every row; --enforce does it',
-		flags: ['fixDmScope', 'fixMissing', 'activeKey', 'enforce', 'yes'],
+		flags: ['sizes', 'fixDmScope', 'fixMissing', 'activeKey', 'enforce', 'yes'],
 		run: runCleanup,
 	},
 	...Object.fromEntries(actionListings),

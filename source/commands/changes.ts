@@ -7,6 +7,7 @@ import {asRecord} from '../util/values.js';
 import {wholeNumber} from '../util/whole-number.js';
 import {eventColumns} from '../wording/events.js';
 import type {Command} from './command.js';
+import {keyMeant} from './named-session.js';
 
 /** An event as `session_status` shows it: unset fields are left out, and so is most of the payload. */
 function asToolShows({sequence, kind, actorType, occurredAt, summary, actorId, runId, payload}: SignalEvent) {
@@ -19,10 +20,15 @@ function asToolShows({sequence, kind, actorType, occurredAt, summary, actorId, r
 	return {sequence, kind, actorType, occurredAt, summary, ...optional};
 }
 
-export const runChanges: Command = ({ask, overview: {clock, whyNoLog}, flags, input: [key = '']}) => {
+export const runChanges: Command = invocation => {
+	const {
+		ask,
+		overview: {clock, whyNoLog},
+		flags,
+	} = invocation;
 	if (flags.since === undefined) throw usageError('changes needs --since N. Use 0 for everything that is retained.');
 	const since = wholeNumber('--since', flags.since);
-	const changes = ask('changes', {key, since});
+	const changes = ask('changes', {key: keyMeant(invocation), since});
 	const {events, stateVersion, historyGap, truncated, earliestAvailableSequence} = changes;
 	return {
 		json: () => ({...changes, events: events.map(asToolShows)}),
@@ -46,7 +52,7 @@ export const runChanges: Command = ({ask, overview: {clock, whyNoLog}, flags, in
 					events.length > 0
 						? printedTable(
 								eventColumns(clock),
-								events.map(event => ({...event, source: 'stored' as const})),
+								ask('namesOf', {events: events.map(event => ({...event, source: 'stored' as const}))}),
 							)
 						: [[dim(whyNoLog ?? `No events above ${since}.`)]],
 			},

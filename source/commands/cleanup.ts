@@ -1,5 +1,6 @@
 import type {CleanupPlan, StorePlan} from '../analysis/cleanup.js';
 import {reasonOf} from '../analysis/cleanup-reasons.js';
+import {largestFirst, sizeIn, type StoreSizes} from '../analysis/sizes.js';
 import {field} from '../terminal/flow.js';
 import {printNote} from '../terminal/output.js';
 import {printedTable} from '../terminal/table.js';
@@ -17,7 +18,11 @@ import {act} from './act.js';
 import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
 
-function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, plan: CleanupPlan) {
+function storeFields(
+	{agentId, path, rows, totals, disk, upkeep, histories}: StorePlan,
+	plan: CleanupPlan,
+	sizes?: readonly StoreSizes[],
+) {
 	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk} = disk;
 	const {next, ...counts} = upkeep;
 	return {
@@ -29,7 +34,10 @@ function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, pla
 			action: row.action,
 			reason: reasonOf(row, plan),
 			rule: row.pass ?? row.protection ?? null,
+			bytes: sizes && sizeIn(sizes, row.session),
 		})),
+		histories,
+		tables: sizes?.find(store => store.agentId === agentId)?.tables.filter(({bytes}) => bytes > 0),
 		disk: withNulls({
 			usedBytes,
 			maxBytes: budget?.maxBytes,
@@ -47,10 +55,10 @@ function storeFields({agentId, path, rows, totals, disk, upkeep}: StorePlan, pla
 	};
 }
 
-const planFields = (plan: CleanupPlan) => ({
+const planFields = (plan: CleanupPlan, sizes?: readonly StoreSizes[]) => ({
 	mode: plan.limits.mode,
 	totals: plan.totals,
-	stores: plan.stores.map(store => storeFields(store, plan)),
+	stores: plan.stores.map(store => storeFields(store, plan, sizes)),
 });
 
 export const runCleanup: Command = async invocation => {
@@ -62,16 +70,18 @@ export const runCleanup: Command = async invocation => {
 	if (flags.yes) throw usageError('--yes goes with --enforce. Without it, cleanup only shows the plan.');
 
 	const plan = ask('cleanupPlan', {options});
+	const sizes = flags.sizes ? ask('storeSizes', {}) : undefined;
+	const rowsOf = (store: StorePlan) => (sizes ? largestFirst(store.rows, sizes) : rowsByAction({stores: [store]}));
 	return {
-		json: () => planFields(plan),
+		json: () => planFields(plan, sizes),
 		text: () => [
 			{prose: [field('Enforcing', ...totalsLine(plan)), field('Limits', ...limitsLine(plan))]},
 			...plan.stores.flatMap(store => [
-				{prose: storeBlocks(store, plan)},
+				{prose: storeBlocks(store, plan, sizes)},
 				{
 					lines: printedTable(
-						planColumns,
-						rowsByAction({stores: [store]}).map(row => planLine(row, plan)),
+						planColumns(sizes !== undefined),
+						rowsOf(store).map(row => planLine(row, plan, sizes)),
 					),
 				},
 			]),

@@ -5,6 +5,7 @@ import {printedTable} from '../terminal/table.js';
 import {wholeNumber} from '../util/whole-number.js';
 import {eventColumns} from '../wording/events.js';
 import type {Command, Invocation} from './command.js';
+import {keyMeant} from './named-session.js';
 
 function eventFields(event: StreamEvent) {
 	if (event.source === 'stored') return event;
@@ -45,7 +46,9 @@ export const runEvents: Command = async invocation => {
 		flags,
 		overview: {clock, whyNoLog},
 	} = invocation;
-	const {key, isAbsent} = flags.key ? ask('loggedKey', {key: flags.key}) : {key: undefined, isAbsent: false};
+	const {key, isAbsent} = flags.key
+		? ask('loggedKey', {key: keyMeant(invocation, flags.key)})
+		: {key: undefined, isAbsent: false};
 	if (flags.follow) return printNewEvents(invocation, key);
 	const events = ask('storedEvents', {key, limit: flags.limit ? wholeNumber('--limit', flags.limit, 1) : undefined});
 	const emptiness =
@@ -55,6 +58,8 @@ export const runEvents: Command = async invocation => {
 			: 'No events. Channel messages, resets and pins are not logged; --follow observes them.');
 	return {
 		json: () => ({events}),
-		text: () => [{lines: events.length > 0 ? printedTable(eventColumns(clock), events) : [[dim(emptiness)]]}],
+		text: () => [
+			{lines: events.length > 0 ? printedTable(eventColumns(clock), ask('namesOf', {events})) : [[dim(emptiness)]]},
+		],
 	};
 };

@@ -1,8 +1,10 @@
 import type {Journey} from '../analysis/messages/journey.js';
 import type {Watch} from '../analysis/watchers.js';
 import {dotted} from '../config/edits.js';
+import type {Usage} from '../model/digest.js';
 import type {ResetVerdict} from '../model/reset.js';
-import {officialKind, roleOf} from '../model/session.js';
+import {officialKind, roleOf, type Session} from '../model/session.js';
+import {nameOf} from '../model/session-name.js';
 import type {SessionRow} from '../questions/sessions.js';
 import type {Json} from '../util/values.js';
 
@@ -21,9 +23,13 @@ export const resetFields = (verdict: ResetVerdict | undefined): Json => ({
 	source: verdict?.policy.source ? dotted(verdict.policy.source) : null,
 });
 
-export const sessionFields = ({session, freshness, stateVersion}: SessionRow): Json => ({
+const usageFields = ({totalTokens, contextTokens}: Session, {tokens, costUsd, unpricedReplies}: Usage) =>
+	withNulls({tokens, inContext: totalTokens, contextTokens, costUsd, unpricedReplies});
+
+export const sessionFields = ({session, freshness, stateVersion, usage}: SessionRow): Json => ({
 	agentId: session.agentId,
 	key: session.key,
+	name: nameOf(session),
 	kind: officialKind(session),
 	role: roleOf(session),
 	sessionId: session.sessionId ?? null,
@@ -36,6 +42,7 @@ export const sessionFields = ({session, freshness, stateVersion}: SessionRow): J
 	pinnedAt: session.pinnedAt ?? null,
 	archivedAt: session.archivedAt ?? null,
 	reset: resetFields(freshness),
+	...(usage && {usage: usageFields(session, usage)}),
 	...(session.malformed && {malformedFields: session.malformed}),
 });
 

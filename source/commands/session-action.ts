@@ -14,15 +14,15 @@ const rowFields = (row: Session | undefined) =>
 export const sessionActionCommand =
 	(kind: SessionActionName): Command =>
 	async invocation => {
-		const {
-			ask,
-			overview,
-			input: [typed = ''],
-		} = invocation;
+		const {ask, overview, input} = invocation;
 		requireAllowed(overview);
-		const {agentId = parseAgentKey(typed)?.agentId ?? 'main', key = typed} = ask('lookUp', {key: typed}).session ?? {};
-		return act(invocation, {kind, agentId, key}, (preview, {after}) => ({
-			before: rowFields(preview.session),
+		const targets = input.map(typed => {
+			const {agentId = parseAgentKey(typed)?.agentId ?? 'main', key = typed} =
+				ask('lookUp', {key: typed}).session ?? {};
+			return {agentId, key};
+		});
+		return act(invocation, {kind, targets}, ({sessions = []}, {after}) => ({
+			before: rowFields(sessions.length === 1 ? sessions[0] : undefined),
 			after: rowFields(after),
 		}));
 	};

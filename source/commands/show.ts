@@ -5,9 +5,11 @@ import {verdictLine} from '../wording/cleanup.js';
 import {detailBlocks} from '../wording/session.js';
 import type {Command} from './command.js';
 import {sessionFields, watchFields, withNulls} from './json-fields.js';
+import {keyMeant} from './named-session.js';
 
-export const runShow: Command = ({ask, overview: {clock}, input: [key = '']}) => {
-	const detail = ask('sessionDetail', {key});
+export const runShow: Command = invocation => {
+	const {clock} = invocation.overview;
+	const detail = invocation.ask('sessionDetail', {key: keyMeant(invocation)});
 	const {session, send, cleanup, toolOnly} = detail;
 	const undelivered = session.trouble?.undelivered;
 	const {delivery} = session;
@@ -37,6 +39,9 @@ export const runShow: Command = ({ask, overview: {clock}, input: [key = '']}) =>
 				recoveryGaveUp: session.trouble?.recoveryGaveUp,
 				undelivered: undelivered && {at: undelivered.at, state: undelivered.state},
 				messageToolOnly: toolOnly && withNulls({source: toolOnly.source, lastTurnSent: toolOnly.lastTurnSent}),
+				findings: detail.findings,
+				related: detail.relatives?.map(({relation, key}) => ({relation, key})),
+				history: detail.history && {windows: detail.history.windows, oldestAt: detail.history.oldestAt},
 				cleanup: cleanup && {action: cleanup.action, reason: cleanup.reason},
 			}),
 		text: () => [{prose: detailBlocks(detail, cleanup && verdictLine(cleanup), {clock, width: proseWidth()})}],

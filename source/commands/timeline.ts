@@ -5,6 +5,7 @@ import {wholeNumber} from '../util/whole-number.js';
 import {arrivalOf, timelineColumns, whyNoEntries} from '../wording/timeline.js';
 import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
+import {keyMeant} from './named-session.js';
 
 function entryFields(entry: TimelineEntry) {
 	if (entry.source === 'signal') return entry;
@@ -15,10 +16,15 @@ function entryFields(entry: TimelineEntry) {
 	return {...withNulls({at, source, kind, role, sender: from, tool, reason, failed, tokensBefore, ...marks}), text};
 }
 
-export const runTimeline: Command = ({ask, overview: {clock, problems}, flags, input: [typed = '']}) => {
+export const runTimeline: Command = invocation => {
+	const {
+		ask,
+		overview: {clock, problems},
+		flags,
+	} = invocation;
 	const limit = flags.limit ? wholeNumber('--limit', flags.limit, 1) : Infinity;
 	const showsText = flags.content === true;
-	const {agentId, key, entries} = ask('timelineEntries', {key: typed, showsText, limit});
+	const {agentId, key, entries} = ask('timelineEntries', {key: keyMeant(invocation), showsText, limit});
 	return {
 		json: () => ({agentId, key, entries: entries.map(entryFields)}),
 		text: () => [

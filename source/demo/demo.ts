@@ -1,17 +1,15 @@
 import {mkdtempSync, realpathSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
-import {refusal, type Call, type Executor} from '../actions/context.js';
-import type {Rpc} from '../actions/session/action.js';
+import type {Call, Executor} from '../actions/context.js';
 import {newestRules} from '../model/releases.js';
 import type {Message} from '../model/routing/message.js';
-import type {Session} from '../model/session.js';
 import type {DmScope} from '../model/settings.js';
 import {demoSettings, directChats, rooms} from './cast.js';
 import {DemoGateway} from './gateway.js';
+import {serve} from './methods.js';
 import {Random} from './random.js';
 import {historyLength, Script} from './script.js';
-import {addressOf} from './sessions.js';
 import {StateWriter} from './writer.js';
 
 const openingMorning = Date.UTC(2026, 11, 15, 8);
@@ -24,8 +22,9 @@ export class Demo {
 	readonly #script: Script;
 
 	readonly executor: Executor = {
-		sessionCall: (_, session, rpc) => this.#call(session.agentId, () => this.#serve(session, rpc)),
-		cleanupCall: (_, agentId, options) => this.#call(agentId, () => this.#gateway.enforce(agentId, options)),
+		requireGateway: () => undefined,
+		gatewayCall: (_, rpc) => this.#call(() => serve(this.#gateway, rpc)),
+		cleanupCall: (_, agentId, options) => this.#call(() => this.#gateway.enforce(agentId, options)),
 		cleanupOptions: (_snapshot, _agentId, options) => options,
 		checkVersion: () => Promise.resolve(),
 	};
@@ -83,17 +82,7 @@ export class Demo {
 		return result;
 	}
 
-	#call(agentId: string, change: () => void): Call {
-		return {agentId, run: () => Promise.resolve(this.#commit(change))};
-	}
-
-	/** The gateway's methods, as far as actions use them. */
-	#serve(session: Session, {method, params: {pinned, archived}}: Rpc): void {
-		const {now, sessions} = this.#gateway;
-		const address = addressOf(session);
-		if (method === 'sessions.reset') this.#gateway.reset(address);
-		else if (method !== 'sessions.patch') throw refusal('not-possible', `the demo has no method ${method}.`);
-		else if (archived) sessions.patch(address, {archivedAt: now, pinnedAt: undefined});
-		else sessions.patch(address, {pinnedAt: pinned ? now : undefined});
+	#call(change: () => void): Call {
+		return {run: () => Promise.resolve(this.#commit(change)).then(() => ({}))};
 	}
 }

@@ -24,7 +24,7 @@ import type {StateWriter} from './writer.js';
 export class DemoGateway {
 	readonly sessions: DemoSessions;
 	readonly #channels: DemoChannels;
-	readonly #turns: DemoTurns;
+	readonly turns: DemoTurns;
 	#router: Router;
 	#signals = signals.emptySignals;
 
@@ -37,7 +37,7 @@ export class DemoGateway {
 		const clock = () => this.now;
 		const sessions = (this.sessions = new DemoSessions(writer, random, clock));
 		const channels = (this.#channels = new DemoChannels(writer, clock));
-		this.#turns = new DemoTurns({writer, sessions, channels, random, clock, log: this.#log.bind(this)});
+		this.turns = new DemoTurns({writer, sessions, channels, random, clock, log: this.#log.bind(this)});
 		this.#router = createRouter(settings, rules);
 		this.configure(settings);
 		writer.recordBoot(now);
@@ -70,7 +70,7 @@ export class DemoGateway {
 		const written = {...typed, message: route.message};
 		const admission = admit(this.#router, route, {senderId: sender.id, mentioned, approved: []});
 		const getsIn = admission.verdict === 'admitted' || admission.verdict === 'unchecked';
-		if (getsIn) this.#turns.finish(address);
+		if (getsIn) this.turns.finish(address);
 		const messageId = this.#channels.arrive(written, admission);
 		if (!getsIn) {
 			this.now += second;
@@ -101,7 +101,7 @@ export class DemoGateway {
 
 	/** A turn sent with `openclaw agent`, which is the kind that reaches the signal log. */
 	instruct(address: Address, text: string, fields: Json = {}): void {
-		this.#turns.finish(address);
+		this.turns.finish(address);
 		const known = this.sessions.get(address);
 		const channel = known?.delivery?.channel;
 		this.#rollOverIfStale(address, {type: resetTypeOf(address.sessionKey), channel});
@@ -124,11 +124,11 @@ export class DemoGateway {
 
 	spawn(parent: Address, task: string): void {
 		const child = {...parent, sessionKey: `agent:${parent.agentId}:subagent:${this.random.uuid()}`};
-		this.#turns.say(parent, [{type: 'toolCall', name: 'sessions_spawn', arguments: {task}}]);
+		this.turns.say(parent, [{type: 'toolCall', name: 'sessions_spawn', arguments: {task}}]);
 		this.sessions.patch(child, {spawnedBy: parent.sessionKey, label: task, lastInteractionAt: this.now});
 		this.#log(child, {kind: 'created', actorType: 'agent', actorId: parent.agentId, summary: 'session created'});
 		this.#signals = signals.spawn(this.#signals, parent.sessionKey, child, this.random.uuid(), this.#around);
-		this.#startTurn(child, task, {senderId: parent.sessionKey});
+		this.#startTurn(child, task, {senderId: parent.sessionKey}, {task: {label: task, parent: parent.sessionKey}});
 	}
 
 	watch(watcher: Address, target: Address): void {
@@ -148,7 +148,7 @@ export class DemoGateway {
 	}
 
 	/** Cron jobs and hooks start every run anew. */
-	automate(kind: 'cron' | 'hook', agentId: string, id: string, label: string): void {
+	automate(kind: 'cron' | 'hook', agentId: string, id: string, label: string, mishap?: Mishap): void {
 		const sessionKey = automationKey(kind, agentId, id);
 		const fields = {
 			label,
@@ -159,14 +159,14 @@ export class DemoGateway {
 		this.sessions.patch({agentId, sessionKey}, {...fields, sessionId: this.random.uuid()});
 		const run = {agentId, sessionKey: kind === 'cron' ? `${sessionKey}:run:${this.random.uuid()}` : sessionKey};
 		this.sessions.patch(run, fields);
-		this.#startTurn(run, label, {senderName: kind});
+		this.#startTurn(run, label, {senderName: kind}, {mishap, task: kind === 'cron' ? {label, jobId: id} : undefined});
 	}
 
 	/** Ends every run in progress, and does the housekeeping of the gateway's timers. */
 	settle(): void {
 		const {cronRetention = Infinity} = limitsOf(this.settings, rules);
 		for (const session of this.sessions.all()) {
-			if (session.status === 'running') this.#turns.finish(addressOf(session));
+			if (session.status === 'running') this.turns.finish(addressOf(session));
 			else if (this.now - (session.updatedAt ?? 0) > cronRetention && isCronRunKey(session.key))
 				this.sessions.remove(addressOf(session));
 		}
@@ -231,7 +231,7 @@ export class DemoGateway {
 
 	#startTurn(...turn: Parameters<DemoTurns['start']>): void {
 		this.#signals = signals.acknowledge(this.#signals, turn[0].sessionKey, this.#around);
-		this.#turns.start(...turn);
+		this.turns.start(...turn);
 		this.now += second;
 	}
 }

@@ -31,6 +31,7 @@ export class Script {
 			gateway.heartbeat(main);
 			gateway.now = dayStart + day;
 		}
+		this.#scene(() => gateway.automate('cron', 'main', 'backup', 'Backup check', 'model-error'));
 		this.#digest();
 		for (const chat of [...rooms, ...directChats]) this.#scene(() => this.#write(chat));
 		for (let scenes = 0; scenes < 12; scenes++) this.step();

@@ -6,13 +6,14 @@ import {replies, tools} from './cast.js';
 import type {DemoChannels, Written} from './channels.js';
 import type {Random} from './random.js';
 import type {Address, DemoSessions} from './sessions.js';
+import {recordTask, type DemoTask} from './tasks.js';
 import type {StateWriter} from './writer.js';
 
 /** What goes wrong with a turn. */
 export type Mishap = 'model-error' | 'send-refused';
 
-type Cause = {readonly written?: Written; readonly mishap?: Mishap};
-type OpenTurn = Cause & {readonly runId: string};
+type Cause = {readonly written?: Written; readonly mishap?: Mishap; readonly task?: DemoTask};
+type OpenTurn = Cause & {readonly runId: string; readonly startedAt: number};
 
 type Parts = {
 	readonly writer: StateWriter;
@@ -24,6 +25,7 @@ type Parts = {
 };
 
 const compactAbove = 120_000;
+const childError = 'The mirror did not answer within 60 s';
 const modelError = '429 Rate limit reached for demo-1';
 
 /** The demo's runs, each from its prompt to its reply. */
@@ -36,7 +38,7 @@ export class DemoTurns {
 	/** `facts` is what the gateway stores about the prompt's sender. */
 	start(address: Address, text: string, facts: Json, cause: Cause = {}): void {
 		const {sessions, clock} = this.parts;
-		const turn = {...cause, runId: `run-${++this.#serial}`};
+		const turn = {...cause, runId: `run-${++this.#serial}`, startedAt: clock()};
 		this.#open.set(sessionIdentity(address.agentId, address.sessionKey), turn);
 		sessions.patch(address, {status: 'running', startedAt: clock(), lastRunError: undefined});
 		sessions.record(address, {type: 'message', message: {role: 'user', content: text, __openclaw: facts}});
@@ -52,11 +54,16 @@ export class DemoTurns {
 	}
 
 	/** Ends the session's run, if it has one. */
-	finish(address: Address): void {
+	finish(address: Address, isAborted = false): void {
 		const identity = sessionIdentity(address.agentId, address.sessionKey);
 		const turn = this.#open.get(identity);
 		if (!turn) return;
-		const status = turn.mishap === 'model-error' ? this.#fail(address, turn) : this.#reply(address, turn);
+		if (isAborted) this.parts.sessions.patch(address, {status: 'killed', endedAt: this.parts.clock()});
+		const status = isAborted
+			? 'cancelled'
+			: turn.mishap === 'model-error'
+				? this.#fail(address, turn)
+				: this.#reply(address, turn);
 		this.#audit(address, turn, status);
 		this.#open.delete(identity);
 	}
@@ -78,7 +85,8 @@ export class DemoTurns {
 			sessions.record(address, {type: 'message', message: {role: 'toolResult', toolName: name, content: 'ok'}});
 		}
 		const text = random.pick(replies);
-		const replyId = this.say(address, [{type: 'text', text}]);
+		const usage = {input: totalTokens, output: 400, cost: {total: (totalTokens * 3 + 400 * 15) / 1e6}};
+		const replyId = this.say(address, [{type: 'text', text}], {usage});
 		if (written && mishap) {
 			const {channel, accountId, peer} = written.message;
 			const context = {to: `${channel}:${peer.id}`, accountId};
@@ -87,15 +95,20 @@ export class DemoTurns {
 
 		const hasFailed = spawnedBy !== undefined && random.below(4) === 0;
 		const tokens = totalTokens + 6000 + random.below(18_000);
-		sessions.patch(address, {status: hasFailed ? 'failed' : 'done', endedAt: clock(), totalTokens: tokens});
-		if (tokens > compactAbove) this.#compact(address, tokens);
+		sessions.patch(address, {
+			status: hasFailed ? 'failed' : 'done',
+			endedAt: clock(),
+			totalTokens: tokens,
+			lastRunError: hasFailed ? childError : undefined,
+		});
+		if (tokens > compactAbove) this.compact(address);
 		if (spawnedBy) this.#report(address, spawnedBy, hasFailed);
 		return hasFailed ? 'failed' : 'succeeded';
 	}
 
-	#compact(address: Address, tokensBefore: number): void {
+	compact(address: Address): void {
 		const {sessions, log} = this.parts;
-		const {compactionCount = 0} = sessions.get(address) ?? {};
+		const {compactionCount = 0, totalTokens: tokensBefore} = sessions.get(address) ?? {};
 		sessions.patch(address, {totalTokens: 20_000, compactionCount: compactionCount + 1});
 		sessions.record(address, {type: 'compaction', tokensBefore, summary: 'Earlier turns, summarised.'});
 		log(address, {kind: 'compacted', actorType: 'system', summary: 'session compacted'});
@@ -112,9 +125,11 @@ export class DemoTurns {
 		);
 	}
 
-	#audit(address: Address, {runId}: OpenTurn, status: string): void {
+	#audit(address: Address, {runId, startedAt, task}: OpenTurn, status: string): void {
 		const {writer, sessions, clock} = this.parts;
 		if (isIncognitoKey(address.sessionKey)) return;
+		const error = sessions.get(address)?.trouble?.error;
+		if (task) recordTask(writer, task, {...address, runId, startedAt, status, error, now: clock()});
 		writer.putShared('audit_events', {
 			occurred_at: clock(),
 			kind: 'agent_run',

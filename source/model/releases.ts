@@ -50,6 +50,7 @@ export type Rules = {
 
 	readonly resetTakesSessionId: boolean;
 	readonly patchTakesGuards: boolean;
+	readonly patchesMany: boolean;
 	readonly pinsSubagents: boolean;
 	readonly storeFlagTakesAgent: boolean;
 	readonly doctorCompacts: boolean;
@@ -95,6 +96,7 @@ const first: Rules = {
 	coldStorage: false,
 	resetTakesSessionId: false,
 	patchTakesGuards: false,
+	patchesMany: false,
 	pinsSubagents: true,
 	storeFlagTakesAgent: false,
 	doctorCompacts: false,
@@ -122,6 +124,7 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		protectsPrimary: true,
 		pinProtects: 'any',
 		patchTakesGuards: true,
+		patchesMany: true,
 		storeFlagTakesAgent: true,
 		doctorCompacts: true,
 		listsDeadLetters: true,

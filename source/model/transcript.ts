@@ -1,4 +1,4 @@
-import {asId, asList, asNumber, asRecord, asText, type Json} from '../util/values.js';
+import {asId, asList, asNumber, asRecord, asText, isRecord, type Json} from '../util/values.js';
 
 export type Sender = {readonly id?: string; readonly name?: string; readonly channel?: string};
 
@@ -29,6 +29,8 @@ export type TranscriptEntry = {
 	readonly isResume?: true;
 	/** A copy of something that the gateway sent, and nothing that the model said. */
 	readonly isMirror?: true;
+	/** Of one answer from the model, on the first entry that it makes. */
+	readonly usage?: {readonly tokens: number; readonly costUsd: number};
 	readonly text?: string;
 };
 
@@ -72,6 +74,13 @@ function senderOf(message: Json): Partial<TranscriptEntry> {
 	};
 }
 
+function usageOf({usage}: Json): TranscriptEntry['usage'] {
+	if (!isRecord(usage)) return undefined;
+	const parts = [usage.input, usage.output, usage.cacheRead, usage.cacheWrite];
+	const sum = parts.reduce<number>((total, part) => total + (asNumber(part) ?? 0), 0);
+	return {tokens: sum || (asNumber(usage.totalTokens) ?? 0), costUsd: asNumber(asRecord(usage.cost).total) ?? 0};
+}
+
 function messageEntries(message: Json, at: number, id?: string): TranscriptEntry[] {
 	const role = asText(message.role);
 	const text = textOf(message.content);
@@ -90,7 +99,8 @@ function messageEntries(message: Json, at: number, id?: string): TranscriptEntry
 	const error = failed ? asText(message.errorMessage) : undefined;
 	const isMirror = message.provider === 'openclaw' || undefined;
 	const reply = {at, id, runId, kind: 'turn', role, text, stopReason, failed, error, isMirror} as const;
-	return text || calls.length === 0 ? [reply, ...calls] : calls;
+	const entries = text || calls.length === 0 ? [reply, ...calls] : calls;
+	return entries.map((entry, index) => (index === 0 ? {...entry, usage: usageOf(message)} : entry));
 }
 
 function noticeOf({customType, content, details}: Json, at: number): TranscriptEntry {

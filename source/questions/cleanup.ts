@@ -1,8 +1,10 @@
 import {areLimitsKnown, planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
+import {largestFirst, sizesOf, type StoreSizes} from '../analysis/sizes.js';
 import {describeIssue, reviseConfig} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import {limitsOf, type Limits} from '../model/cleanup/limits.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
+import {nameOf} from '../model/session-name.js';
 import {blank, type Block} from '../terminal/flow.js';
 import {usageError} from '../util/failure.js';
 import {parseMoment} from '../util/moment.js';
@@ -39,24 +41,31 @@ export type PlanPage = Page<PlanLine & {readonly session: SessionRef}> &
 		readonly stores: readonly Block[];
 	};
 
-type RowsParams = PlanParams & {readonly filter: string; readonly window: Window};
+type RowsParams = PlanParams & {readonly filter: string; readonly bySize: boolean; readonly window: Window};
+
+export const storeSizes = (context: Context): readonly StoreSizes[] =>
+	analyse(context, {name: 'sizes', task: () => sizesOf(context.snapshot)});
 
 /** The rows that go and then those that stay, with a summary of each store. */
-export function cleanupRows(context: Context, {filter, window, ...params}: RowsParams): PlanPage {
+export function cleanupRows(context: Context, {filter, bySize, window, ...params}: RowsParams): PlanPage {
 	const {remember} = context;
 	const plan = cleanupPlan(context, params);
-	const rows = remember('rows', [plan], () => rowsByAction(plan));
-	const textOf = (row: PlannedRow) => `${row.action} ${row.session.key} ${planLine(row, plan).reason}`;
+	const sizes = bySize ? storeSizes(context) : undefined;
+	const rows = remember('rows', [plan, sizes], () =>
+		sizes ? largestFirst(rowsByAction(plan), sizes) : rowsByAction(plan),
+	);
+	const textOf = (row: PlannedRow) =>
+		`${row.action} ${nameOf(row.session)} ${row.session.key} ${planLine(row, plan).reason}`;
 	const shown = remember('shown', [rows, filter], () => matching(rows, filter, textOf));
-	const toRow = (row: PlannedRow) => ({...planLine(row, plan), session: refOf(row.session)});
+	const toRow = (row: PlannedRow) => ({...planLine(row, plan, sizes), session: refOf(row.session)});
 	return {
 		...pageOf(shown, row => row.session.id, window, toRow),
 		now: plan.now,
 		totals: plan.totals,
 		stored: rows.length,
 		storeCount: plan.stores.length,
-		stores: remember('stores', [plan], () =>
-			plan.stores.flatMap(store => [blank, ...storeBlocks(store, plan)]).slice(1),
+		stores: remember('stores', [plan, sizes], () =>
+			plan.stores.flatMap(store => [blank, ...storeBlocks(store, plan, sizes)]).slice(1),
 		),
 	};
 }

@@ -53,6 +53,7 @@ export const everythingIn = ({snapshot}: Context): unknown[] => [
 	snapshot.shared.cursors,
 	snapshot.shared.runtimeBindings,
 	snapshot.shared.messageStamp,
+	snapshot.shared.runStamp,
 	snapshot.gateway,
 	snapshot.problems.length,
 	snapshot.shared.lastBootAt,

@@ -1,4 +1,4 @@
-import {isAbsent, logOf, resolveSession} from '../analysis/lookup.js';
+import {isAbsent, logOf, nameFor, resolveSession} from '../analysis/lookup.js';
 import {resolveKey} from '../analysis/resolve-key.js';
 import {stepAt, type Step} from '../analysis/stepper.js';
 import {EventStream, filterWords, mergeStream, placeOf, type StreamEvent} from '../analysis/stream.js';
@@ -10,8 +10,15 @@ import {centredPage, type Page, type Window} from './page.js';
 
 type Narrowing = {readonly key?: string; readonly filter?: string};
 
+export type NamedEvent = {readonly event: StreamEvent; readonly name: string};
+
+const named = ({snapshot}: Context, event: StreamEvent): NamedEvent => ({
+	event,
+	name: nameFor(snapshot, event.sessionKey, event.agentId),
+});
+
 /** An event's id is its place in the stream. */
-export type EventPage = Page<{readonly event: StreamEvent}> & {readonly prunedUpTo: number};
+export type EventPage = Page<NamedEvent> & {readonly prunedUpTo: number};
 
 const everything = Number.MAX_SAFE_INTEGER;
 /** A number this long that is past the end of the log is a date or an epoch time. */
@@ -25,10 +32,20 @@ const idOf = (event: StreamEvent) => String(placeOf(event));
 function pageAround(context: Context, narrowing: Narrowing, centre: number, span: number): EventPage {
 	const {latestSequence, log} = context.snapshot.shared;
 	const {observed, rereads} = context.snapshot;
-	const inputs = [narrowing.key, narrowing.filter, centre, span, latestSequence, log, observed, rereads];
+	const inputs = [
+		narrowing.key,
+		narrowing.filter,
+		centre,
+		span,
+		latestSequence,
+		log,
+		observed,
+		rereads,
+		context.snapshot.complete,
+	];
 	return context.remember('page', inputs, () => {
 		const {earlier, later} = streamOf(context, narrowing).around(centre, span);
-		const rows = [...earlier, ...later].map(event => ({id: idOf(event), event}));
+		const rows = [...earlier, ...later].map(event => ({id: idOf(event), ...named(context, event)}));
 		const hasEarlier = earlier.length === span;
 		const prunedUpTo = hasEarlier ? 0 : (log?.prunedUpTo(narrowing.key) ?? 0);
 		return {rows, offset: 0, total: rows.length, hasEarlier, hasLater: later.length === span, prunedUpTo};
@@ -108,3 +125,6 @@ export function changes({snapshot}: Context, {key: typed, since}: {readonly key:
 	const {key, agentId} = resolveKey(snapshot, typed);
 	return changesSince(since, log?.head(key, agentId), (from, limit) => log?.after(from, limit, {key, agentId}) ?? []);
 }
+
+export const namesOf = (context: Context, {events: listed}: {readonly events: readonly StreamEvent[]}): NamedEvent[] =>
+	listed.map(event => named(context, event));

@@ -1,31 +1,32 @@
-import type {Finding, Severity} from '../analysis/findings/finding.js';
+import type {Finding} from '../analysis/findings/finding.js';
 import {diagnose, type Checkup} from '../analysis/findings/index.js';
 import {findSession} from '../analysis/lookup.js';
+import {relativesIn, type Relative} from '../analysis/related.js';
 import {publicReport} from '../analysis/report/report.js';
 import {uncheckedIn, uncheckedInWords} from '../config/startup.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {each, type Task} from '../util/task.js';
-import {needsAttention} from '../wording/findings.js';
+import {addTo} from '../util/values.js';
 import {analyse, type Context} from './context.js';
 import {refOf, type SessionRef} from './page.js';
 
-type IndexedCheckup = Checkup & {
-	/** The worst finding that needs attention, by key. */
-	readonly marks: ReadonlyMap<string, Severity>;
+type IndexedCheckup = Omit<Checkup, 'conversations'> & {
+	/** By key, worst first. */
+	readonly about: ReadonlyMap<string, readonly Finding[]>;
 	/** The rows of the cleanup plan, by session. */
 	readonly planned: ReadonlyMap<string, PlannedRow>;
+	readonly relatives: ReadonlyMap<string, readonly Relative[]>;
 };
 
 function* indexedCheckup(snapshot: Snapshot, now: number): Task<IndexedCheckup> {
-	const checkup = yield* diagnose(snapshot, now);
-	const marks = new Map<string, Severity>();
-	for (const {keys, severity} of checkup.findings.filter(needsAttention).reverse())
-		yield* each(keys, key => marks.set(key, severity));
+	const {conversations = [], ...checkup} = yield* diagnose(snapshot, now);
+	const about = new Map<string, Finding[]>();
+	for (const finding of checkup.findings) yield* each(new Set(finding.keys), key => addTo(about, key, finding));
 	const planned = new Map<string, PlannedRow>();
 	for (const {rows} of checkup.cleanup?.stores ?? []) yield* each(rows, row => planned.set(row.session.id, row));
-	return {...checkup, marks, planned};
+	return {...checkup, about, planned, relatives: yield* relativesIn(conversations)};
 }
 
 export const checkupOf = (context: Context): IndexedCheckup =>

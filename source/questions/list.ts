@@ -1,11 +1,14 @@
-export {cleanupLimits, cleanupPlan, cleanupRows} from './cleanup.js';
+export {cleanupLimits, cleanupPlan, cleanupRows, storeSizes} from './cleanup.js';
 export {configVerdict} from './config.js';
-export {changes, eventAt, events, eventsSince, loggedKey, nextEvent, step, storedEvents} from './events.js';
+export {changes, eventAt, events, eventsSince, loggedKey, namesOf, nextEvent, step, storedEvents} from './events.js';
 export {coverage, findings, report} from './findings.js';
 export {messages, messagesSince, nearestMessage, nextTrouble, recordedSince} from './messages.js';
 export {damagedRows, overview} from './overview.js';
-export {lookUp, sessionDetail, sessions} from './sessions.js';
+export {nextFailedRun, runRows, runs} from './runs.js';
+export {searchAll, searchHits} from './search.js';
+export {keyFor, lookUp, sessionDetail} from './session-detail.js';
+export {sessions, sessionsShown} from './sessions.js';
 export {conversations, scopeChoice, scopes, simulation, tryEdit} from './simulation.js';
 export {timeline, timelineEntries} from './timeline.js';
-export {latestInbound, trace} from './trace.js';
+export {bindingFor, latestInbound, trace} from './trace.js';
 export {watchDetail, watches} from './watches.js';

@@ -18,9 +18,15 @@ export type Page<Row> = {
 };
 
 /** Enough of a session to act on it. */
-export type SessionRef = Pick<Session, 'id' | 'agentId' | 'key' | 'pinnedAt'>;
+export type SessionRef = Pick<Session, 'id' | 'agentId' | 'key' | 'pinnedAt' | 'archivedAt'>;
 
-export const refOf = ({id, agentId, key, pinnedAt}: Session): SessionRef => ({id, agentId, key, pinnedAt});
+export const refOf = ({id, agentId, key, pinnedAt, archivedAt}: Session): SessionRef => ({
+	id,
+	agentId,
+	key,
+	pinnedAt,
+	archivedAt,
+});
 
 /** A page moves in steps of this many rows, so that most keys need no new one. */
 export const pageStep = 20;

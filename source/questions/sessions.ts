@@ -1,105 +1,108 @@
-import {planIfKnown} from '../analysis/cleanup.js';
-import {detailOf, type SessionDetail} from '../analysis/detail.js';
+import {digestsOf, type Digests} from '../analysis/digests.js';
 import {filterSessions, searchTextOf, type Filtered} from '../analysis/filter.js';
 import type {Severity} from '../analysis/findings/finding.js';
 import {freshnessOf} from '../analysis/freshness.js';
-import {findSession, isAbsent, requireSession, resolveSession} from '../analysis/lookup.js';
-import {sendersOf} from '../analysis/senders.js';
-import {sortSessions, type SortOrder} from '../analysis/sort.js';
-import {normalizeKey} from '../model/keys.js';
-import type {Session} from '../model/session.js';
+import {outcomeOf} from '../analysis/runs.js';
+import {sortsByUsage, sortSessions, type SortOrder} from '../analysis/sort.js';
+import {emptyDigest, usageIn} from '../model/digest.js';
+import {roleOf, type Session} from '../model/session.js';
+import {usageError} from '../util/failure.js';
 import {each} from '../util/task.js';
 import {minute} from '../util/units.js';
-import {planLine, type PlanLine} from '../wording/cleanup.js';
-import type {JudgedSession} from '../wording/session.js';
-import {analyse, ifReady, type Context} from './context.js';
+import {needsAttention} from '../wording/findings.js';
+import type {JudgedSession} from '../wording/session-columns.js';
+import {analyse, ifReady, stillWorking, type Context} from './context.js';
 import {checkupOf} from './findings.js';
 import {pageOf, refOf, type Page, type SessionRef, type Window} from './page.js';
 
 export type SessionRow = JudgedSession & {readonly mark?: Severity; readonly stateVersion?: number};
 
-type ListParams = {
-	readonly filter: string;
-	readonly sort?: SortOrder;
-	readonly updatedSince?: number;
-	readonly withVersions?: boolean;
-	readonly window?: Window;
-};
+type Narrowing = {readonly filter: string; readonly sort?: SortOrder; readonly updatedSince?: number};
+type ListParams = Narrowing & {readonly withVersions?: boolean; readonly window?: Window};
 
 export type SessionPage = Page<SessionRow> & Omit<Filtered, 'sessions'> & {readonly stored: number};
 
 /** Every verdict about a session rests on these. */
-const judgedBy = ({snapshot, clock}: Context) => [
+export const judgedBy = ({snapshot, clock}: Context): unknown[] => [
 	snapshot.config,
 	snapshot.zone,
 	snapshot.zoneSource,
 	snapshot.rereads,
+	snapshot.shared.runStamp,
 	Math.floor(clock.now / minute),
 ];
 
-export function sessions(context: Context, params: ListParams): SessionPage {
+/** It reads every transcript once, and after that only what was added. */
+export function allDigests({snapshot, isLive, slowly}: Context): Digests {
+	if (isLive && !snapshot.complete) throw stillWorking;
+	return slowly({name: 'digests', data: [snapshot.sessions], task: () => digestsOf(snapshot, snapshot.sessions)});
+}
+
+/** Of the sessions that several people write into, whose names only the transcript has. */
+export function sharedDigests({snapshot, slowly, remember}: Context): Digests {
+	const task = () =>
+		digestsOf(
+			snapshot,
+			snapshot.sessions.filter(row => ['main', 'group'].includes(roleOf(row))),
+		);
+	return remember('shared digests', [snapshot.sessions], () =>
+		slowly({name: 'shared digests', data: [snapshot.sessions], task}),
+	);
+}
+
+const needsUsage = ({filter, sort = 'updated'}: Narrowing) =>
+	sortsByUsage(sort) || /(^|\s)!?(tokens|cost)[<>]/i.test(filter);
+
+/** A command reads no more than its answer needs. The screen adds the rest once its findings are there. */
+function digestsFor(context: Context, narrowing: Narrowing): Digests | undefined {
+	if (needsUsage(narrowing)) return allDigests(context);
+	if (context.isLive) return ifReady(() => checkupOf(context)) && ifReady(() => allDigests(context));
+	const hasNames = narrowing.filter.split(/\s+/).some(word => /^(!?from:|[^:<>]+$)/i.test(word));
+	return hasNames ? sharedDigests(context) : undefined;
+}
+
+function narrowed(context: Context, narrowing: Narrowing) {
 	const {snapshot, clock, remember} = context;
-	const {filter, sort = 'updated', updatedSince, withVersions, window} = params;
-	const {log} = snapshot.shared;
-	const sorted = remember('sorted', [snapshot.sessions, sort, updatedSince], () => {
-		const all = sortSessions(snapshot.sessions, sort);
+	const {filter, sort = 'updated', updatedSince} = narrowing;
+	const digests = digestsFor(context, narrowing);
+	const sorted = remember('sorted', [snapshot.sessions, sort, sortsByUsage(sort) && digests, updatedSince], () => {
+		const all = sortSessions(snapshot.sessions, sort, digests);
 		return updatedSince === undefined ? all : all.filter(({updatedAt = 0}) => updatedAt >= updatedSince);
 	});
-	const {sessions: shown, ...notes} = remember('filtered', [sorted, filter, ...judgedBy(context)], () =>
-		filterSessions(snapshot, sorted, filter, clock.now),
+	const filtered = remember('filtered', [sorted, filter, digests, ...judgedBy(context)], () =>
+		filterSessions(sorted, filter, {snapshot, now: clock.now, digests}),
 	);
+	return {...filtered, digests};
+}
+
+export function sessions(context: Context, params: ListParams): SessionPage {
+	const {snapshot, clock, isLive} = context;
+	const {log} = snapshot.shared;
+	const {sessions: shown, digests, ...notes} = narrowed(context, params);
 	// Prepared while nothing waits, so that the first key of a filter is fast.
-	if (context.isLive)
+	if (isLive)
 		ifReady(() => analyse(context, {name: 'search texts', task: () => each(snapshot.sessions, searchTextOf)}));
-	const marks = context.isLive ? ifReady(() => checkupOf(context).marks) : undefined;
+	const about = isLive ? ifReady(() => checkupOf(context).about) : undefined;
 	const versions =
-		withVersions && log && new Map(snapshot.stores.map(({agentId}) => [agentId, log.stateVersions(agentId)]));
+		params.withVersions && log && new Map(snapshot.stores.map(({agentId}) => [agentId, log.stateVersions(agentId)]));
+	const counted = isLive || needsUsage(params) ? digests : undefined;
 	const toRow = (session: Session): SessionRow => ({
 		session,
+		status: outcomeOf(snapshot, session).status,
 		freshness: freshnessOf(snapshot, session, clock.now),
-		mark: marks?.get(session.key),
+		usage: counted && usageIn(counted.get(session.id) ?? emptyDigest()),
+		mark: about?.get(session.key)?.find(needsAttention)?.severity,
 		stateVersion: versions ? (versions.get(session.agentId)?.get(session.key) ?? 0) : undefined,
 	});
-	return {...pageOf(shown, session => session.id, window, toRow), ...notes, stored: snapshot.sessions.length};
+	return {...pageOf(shown, session => session.id, params.window, toRow), ...notes, stored: snapshot.sessions.length};
 }
 
-/** A live screen has the plan from its checkup. A command plans only this session's store. */
-function cleanupVerdict(context: Context, session: Session): PlanLine | undefined {
-	const {snapshot, clock} = context;
-	if (context.isLive) {
-		const {cleanup, planned} = ifReady(() => checkupOf(context)) ?? {};
-		const row = planned?.get(session.id);
-		return cleanup && row && planLine(row, cleanup);
-	}
-	const ownStore = {...snapshot, stores: snapshot.stores.filter(store => store.agentId === session.agentId)};
-	const plan = analyse(context, {name: 'own plan', task: () => planIfKnown(ownStore, clock.now)});
-	const row = plan?.stores[0]?.rows.find(planned => planned.session.id === session.id);
-	return plan && row && planLine(row, plan);
-}
-
-type DetailParams = {readonly key: string; readonly agentId?: string; readonly most?: number};
-
-/** With no `agentId`, the key is one that the operator typed. */
-export function sessionDetail(
+/** The first so many of the sessions that a filter shows. It fails for a filter that cannot be read, which shows too many. */
+export function sessionsShown(
 	context: Context,
-	{key, agentId, most}: DetailParams,
-): SessionDetail & {readonly cleanup?: PlanLine} {
-	const {snapshot, clock, remember} = context;
-	const {cursors, log} = snapshot.shared;
-	const session = (agentId ? findSession(snapshot, key, agentId) : undefined) ?? requireSession(snapshot, key);
-	const version = log?.head(session.key, session.agentId)?.lastSequence;
-	const inputs = [session, most, cursors, version, snapshot.stores, snapshot.gateway, ...judgedBy(context)];
-	const detail = remember('detail', inputs, () => detailOf(snapshot, session, clock.now, most));
-	const writers = [session, most, snapshot.stores, snapshot.config, snapshot.rereads];
-	const senders = remember('senders', writers, () => sendersOf(snapshot, session, most));
-	return {...detail, senders, cleanup: cleanupVerdict(context, session)};
-}
-
-/** The row for a key that the operator typed. `isAbsent` holds only if its store was read in full. */
-export function lookUp(
-	{snapshot}: Context,
-	{key}: {readonly key: string},
-): {readonly session?: SessionRef; readonly isAbsent: boolean} {
-	const session = resolveSession(snapshot, key);
-	return {session: session && refOf(session), isAbsent: !session && isAbsent(snapshot, normalizeKey(key))};
+	{most, ...narrowing}: Narrowing & {readonly most: number},
+): SessionRef[] {
+	const shown = context.snapshot.complete ? ifReady(() => narrowed(context, narrowing)) : undefined;
+	if (!shown || shown.error) throw usageError(shown?.error ?? 'The store is still being read.');
+	return shown.sessions.slice(0, most).map(refOf);
 }

@@ -1,4 +1,4 @@
-import {findConversations, nameOf} from '../analysis/conversations.js';
+import {findConversations, nameOf, whoIn} from '../analysis/conversations.js';
 import type {Landing} from '../analysis/landing.js';
 import {
 	baselineOf,
@@ -95,7 +95,7 @@ export const scopes = (context: Context, {edits}: Proposal): ByScope<ScopeSummar
 const placeOf = ({key, unknown}: Landing): Place => ({key, unknown});
 
 const lineOf = ({conversation, current, proposed, effect}: Move): MoveLine => ({
-	name: nameOf(conversation),
+	name: whoIn(conversation),
 	current: placeOf(current),
 	proposed: placeOf(proposed),
 	effect,

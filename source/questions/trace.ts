@@ -1,7 +1,8 @@
+import {bindingEdit} from '../analysis/chat-binding.js';
 import {messageFrom} from '../analysis/conversations.js';
 import {findSession} from '../analysis/lookup.js';
 import {chatsIn} from '../analysis/senders.js';
-import {requireAccepted} from '../analysis/simulation.js';
+import {proposalFragment, requireAccepted} from '../analysis/simulation.js';
 import {traceAutomation, traceMessage} from '../analysis/trace.js';
 import type {Edit} from '../config/edits.js';
 import type {Writer} from '../model/admission/admission.js';
@@ -73,4 +74,14 @@ export function latestInbound(
 				)
 			: undefined)
 	);
+}
+
+type BindingParams = {readonly message: Message; readonly agentId: string; readonly edits: readonly Edit[]};
+
+/** The what-ifs that also send one chat to an agent, with the fragment for all of them. */
+export function bindingFor(context: Context, {message, agentId, edits}: BindingParams) {
+	const {snapshot, clock} = context;
+	const edit = bindingEdit(snapshot, proposalOf(context, edits), {message, agentId, now: clock.now});
+	const all = [...edits, edit];
+	return {edits: all, fragment: proposalFragment(snapshot.savedConfig, proposalOf(context, all)) ?? ''};
 }

@@ -1,10 +1,11 @@
-import {logOf} from '../analysis/lookup.js';
+import {logOf, nameFor} from '../analysis/lookup.js';
 import {originOf, watchDetailOf, watchesBy, watchesOf, type Watch, type WatchDetail} from '../analysis/watchers.js';
 import {matching} from '../util/values.js';
+import type {NamedWatch} from '../wording/watchers.js';
 import type {Context} from './context.js';
 import {pageOf, type Page, type Window} from './page.js';
 
-export type WatchRow = Watch & Pick<WatchDetail, 'origin'>;
+export type WatchRow = NamedWatch & Pick<WatchDetail, 'origin'>;
 
 type ListParams = {
 	/** Only the cursors that this session holds, or that are on it. */
@@ -23,14 +24,20 @@ export function watches(context: Context, {key, filter = '', pendingFirst, windo
 	// The screen has a banner for an unreadable log, and a command has only its exit code.
 	if (!context.isLive) logOf(snapshot);
 	const all = watchesOf(snapshot);
+	const namesOf = ({cursor}: Watch) => ({
+		watcher: nameFor(snapshot, cursor.watcher),
+		target: nameFor(snapshot, cursor.target),
+	});
 	const {shown, pending} = remember('shown', [all, key, filter, pendingFirst], () => {
 		const narrowed =
 			key === undefined ? all : all.filter(({cursor}) => cursor.watcher === key || cursor.target === key);
-		const rows = matching(narrowed, filter, ({id, state, stranded}) => `${id} ${state} ${stranded ? 'stranded' : ''}`);
+		const textOf = (watch: Watch) =>
+			[watch.id, ...Object.values(namesOf(watch)), watch.state, watch.stranded ? 'stranded' : ''].join(' ');
+		const rows = matching(narrowed, filter, textOf);
 		const owed = rows.filter(isPending);
 		return {shown: pendingFirst ? [...owed, ...rows.filter(watch => !isPending(watch))] : rows, pending: owed.length};
 	});
-	const toRow = (watch: Watch) => ({...watch, origin: originOf(snapshot, watch.cursor)});
+	const toRow = (watch: Watch) => ({...watch, origin: originOf(snapshot, watch.cursor), names: namesOf(watch)});
 	return {...pageOf(shown, watch => watch.id, window, toRow), stored: all.length, pending};
 }
 

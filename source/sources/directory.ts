@@ -1,5 +1,5 @@
 import type {Request} from '../actions/context.js';
-import {perform, previewAfresh} from '../actions/perform.js';
+import {perform, previewAfresh, undoOf} from '../actions/perform.js';
 import {requireAllowed, type Preview} from '../actions/preview.js';
 import {requireLocalSessions} from '../analysis/remote.js';
 import type {AnswerOf, ParamsOf, QuestionName} from '../questions/index.js';
@@ -100,6 +100,7 @@ export class DirectorySource implements Source {
 		const {snapshot, now} = this.#present();
 		return {
 			blocks: outcomeBlocks(outcome, {now, zone: snapshot.zone}),
+			undo: undoOf(preview, outcome),
 			changedTo: outcome.changedTo && this.#show(++this.#previews, outcome.changedTo),
 		};
 	}

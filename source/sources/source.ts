@@ -36,7 +36,11 @@ export type ShownPreview = {
 	readonly blocks: readonly Block[];
 };
 
-export type ShownOutcome = {readonly blocks: readonly Block[]; readonly changedTo?: ShownPreview};
+export type ShownOutcome = {
+	readonly blocks: readonly Block[];
+	readonly changedTo?: ShownPreview;
+	readonly undo?: Request;
+};
 
 export type DemoMove =
 	| {readonly kind: 'step' | 'jump-day'}

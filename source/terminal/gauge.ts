@@ -9,4 +9,9 @@ export function gauge(share: number, width: number, mark?: number): Line {
 	return [(share > 0.9 ? bad : accent)(cells.slice(0, filled).join('')), dim(cells.slice(filled).join(''))];
 }
 
-export const thousands = (amount: number): string => (amount < 1000 ? String(amount) : `${Math.round(amount / 1000)}k`);
+export const thousands = (amount: number): string => {
+	if (amount < 1000) return String(amount);
+	return amount < 999_500
+		? `${Math.round(amount / 1000)}k`
+		: `${Number((amount / 1e6).toFixed(amount < 1e8 ? 1 : 0))}M`;
+};

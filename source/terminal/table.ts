@@ -21,13 +21,22 @@ export const columnsOver = <Row, Part>(
 
 export type Table<Row> = {readonly header: Line; readonly line: (row: Row) => Line};
 
-/** A table that fills exactly a width. */
-export function tableFor<Row>(all: ReadonlyArray<Column<Row>>, total: number): Table<Row> {
+function widthsAt<Row>(all: ReadonlyArray<Column<Row>>, total: number): Map<Column<Row>, number> {
 	const columns = all.filter(column => total >= (column.from ?? 0) && total < (column.below ?? Infinity));
 	const flexible = columns.filter(column => column.width === undefined);
 	const spare = total - (columns.length - 1) - columns.reduce((sum, column) => sum + (column.width ?? 0), 0);
 	const shares = flexible.reduce((sum, column) => sum + (column.share ?? 1), 0);
-	const widths = columns.map(column => column.width ?? Math.max(1, Math.floor((spare * (column.share ?? 1)) / shares)));
+	return new Map(
+		columns.map(column => [column, column.width ?? Math.max(1, Math.floor((spare * (column.share ?? 1)) / shares))]),
+	);
+}
+
+/** A table within a width. No column takes room that it would have to give back in a wider table. */
+export function tableFor<Row>(all: ReadonlyArray<Column<Row>>, total: number): Table<Row> {
+	const here = widthsAt(all, total);
+	const wider = all.flatMap(({from = 0}) => (from > total ? widthsAt(all, from) : []));
+	const columns = [...here.keys()];
+	const widths = [...here].map(([column, width]) => Math.min(width, ...wider.map(there => there.get(column) ?? width)));
 	const join = (cell: (column: Column<Row>, width: number) => Line) =>
 		columns.flatMap((column, index) => {
 			const width = widths[index] ?? 0;

@@ -6,7 +6,7 @@ let segmenter: Intl.Segmenter | undefined;
 
 export const widthOf = (text: string): number => (isNarrow(text) ? text.length : stringWidth(text));
 
-function graphemes(text: string): string[] {
+export function graphemes(text: string): string[] {
 	segmenter ??= new Intl.Segmenter();
 	return Array.from(segmenter.segment(text), part => part.segment);
 }
@@ -26,7 +26,7 @@ export function headOf(text: string, width: number): string {
 	return isNarrow(start) ? start.slice(0, width) : fitting(graphemes(start), width).join('');
 }
 
-function tailOf(text: string, width: number): string {
+export function tailOf(text: string, width: number): string {
 	if (width <= 0) return '';
 	const end = text.slice(-width * unitsPerCell);
 	return isNarrow(end) ? end.slice(-width) : fitting(graphemes(end).reverse(), width).reverse().join('');

@@ -4,12 +4,13 @@ import {errorFrom, Failure} from '../util/failure.js';
 import {second} from '../util/units.js';
 import {Acting} from './acting.js';
 import {frameOf} from './frame.js';
-import type {Controls} from './keys/binding.js';
+import type {Controls, Handler} from './keys/binding.js';
 import {characterOf} from './keys/names.js';
-import {activeBindings} from './keys/table.js';
+import {point, type Pointing} from './keys/mouse.js';
+import {activeBindings, paletteCommands} from './keys/table.js';
 import type {Size} from './layout.js';
 import {longestField} from './reducer.js';
-import {isAsking, type Dialog, type PaneId} from './state.js';
+import {isAsking, isTyping, type Dialog, type PaneId} from './state.js';
 import {FrameStore} from './store.js';
 import type {Clip} from './view.js';
 
@@ -22,7 +23,7 @@ export type Terminal = {
 };
 
 /** What only the components know, once they have drawn. */
-export type Drawn = {dialog?: Dialog; readonly lastTops: Map<PaneId, number>};
+export type Drawn = {dialog?: Dialog; readonly lastTops: Map<PaneId, number>; readonly rowsAbove: Map<PaneId, number>};
 
 /** How long the first frame waits for its other panes, once it has its sessions. */
 const firstFrameHold = 20;
@@ -33,7 +34,7 @@ const mostKeysAtOnce = 200;
 /** Joins the source, the store and the keys. */
 export class Controller {
 	readonly store: FrameStore;
-	readonly drawn: Drawn = {lastTops: new Map()};
+	readonly drawn: Drawn = {lastTops: new Map(), rowsAbove: new Map()};
 	readonly #acting: Acting;
 	/** A key may have to wait for an answer, and the keys after it wait their turn. */
 	#turns = Promise.resolve();
@@ -69,7 +70,7 @@ export class Controller {
 			if (this.store.state.toast) this.store.apply({type: 'toast', toast: undefined});
 			let commands = 0;
 			for (const key of keys.slice(0, longestField + mostKeysAtOnce)) {
-				const text = this.#isTyping ? characterOf(key) : undefined;
+				const text = isTyping(this.store.state) ? characterOf(key) : undefined;
 				if (text) this.store.apply({type: 'type', text});
 				else if (++commands <= mostKeysAtOnce) await this.#run(key);
 			}
@@ -83,8 +84,12 @@ export class Controller {
 			.replaceAll(/\p{Cc}+/gu, ' ')
 			.trim();
 		return this.#inTurn(() => {
-			if (!this.store.state.dialog) this.store.apply({type: 'type', text});
+			if (!isAsking(this.store.state) && isTyping(this.store.state)) this.store.apply({type: 'type', text});
 		});
+	}
+
+	async point(pointing: Pointing): Promise<void> {
+		return this.#inTurn(async () => this.#handle(async controls => point(controls, pointing, this.drawn)));
 	}
 
 	async #inTurn(handle: () => Promise<void> | void): Promise<void> {
@@ -105,11 +110,6 @@ export class Controller {
 		this.store.update();
 	};
 
-	get #isTyping(): boolean {
-		const {state} = this.store;
-		return state.dialog ? isAsking(state) : state.editing !== undefined;
-	}
-
 	#say(text: string, isError = false): void {
 		this.store.apply({type: 'toast', toast: {text, isError}});
 		clearTimeout(this.#toastTimer);
@@ -125,6 +125,14 @@ export class Controller {
 	}
 
 	async #run(key: string): Promise<void> {
+		await this.#handle(controls =>
+			activeBindings(controls.ui)
+				.find(({keys}) => keys.includes(key))
+				?.run(controls),
+		);
+	}
+
+	async #handle(handler: Handler): Promise<void> {
 		const {store, source, terminal, drawn} = this;
 		const {ui} = store;
 		if (!ui) return;
@@ -146,13 +154,13 @@ export class Controller {
 				if (dialog?.kind === 'confirm' && dialog === drawn.dialog)
 					this.#acting.perform(dialog.preview).catch(terminal.finish);
 			},
+			press: async key => this.#run(key),
+			commands: () => paletteCommands(ui),
 			moveDemo: async move => source.moveDemo(move),
 			quit: () => terminal.finish(),
 		};
 		try {
-			await activeBindings(ui)
-				.find(binding => binding.keys.includes(key))
-				?.run(controls);
+			await handler(controls);
 		} catch (error) {
 			if (!(error instanceof Failure)) throw error;
 			this.#say(error.message, true);

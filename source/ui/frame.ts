@@ -2,7 +2,8 @@ import type {Findings} from '../questions/findings.js';
 import type {Answer} from './answers.js';
 import {areasOf, middleOf, roomIn} from './areas.js';
 import type {KeyBinding} from './keys/binding.js';
-import {activeBindings} from './keys/table.js';
+import type {Command} from './keys/palette.js';
+import {activeBindings, paletteCommands} from './keys/table.js';
 import type {Rectangle} from './layout.js';
 import {settled} from './list.js';
 import type {PaneId} from './state.js';
@@ -18,6 +19,8 @@ export type Frame = Moment & {
 	readonly areas: ReadonlyMap<PaneId, Rectangle>;
 	readonly findings: Answer<Findings>;
 	readonly bindings: readonly KeyBinding[];
+	/** While the palette is open. */
+	readonly commands?: readonly Command[];
 };
 
 /** The events that bring the state in line with the answers. */
@@ -37,5 +40,6 @@ export function frameOf(ui: Ui): Frame {
 		areas: areasOf(ui),
 		findings: askFindings(ui),
 		bindings: activeBindings(ui),
+		commands: ui.state.dialog?.kind === 'palette' ? paletteCommands(ui) : undefined,
 	};
 }

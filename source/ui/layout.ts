@@ -27,6 +27,15 @@ export function arrange(layout: Layout, area: Rectangle): Array<{id: PaneId; are
 	});
 }
 
+/** The width of a list's pane. Its detail goes beside it only once that takes nothing from the narrowest list. */
+const listWidthIn = (size: Size) =>
+	isWide(size) ? Math.max(Math.floor(size.width * 0.6), smallest.width, size.width - 72) : smallest.width;
+
+/** The room that such a list may use inside its pane. */
+export const widestListIn = (size: Size): number => listWidthIn(size) - 4;
+
 /** A list with its detail: side by side where there is room, else one above the other. */
-export const listAndDetail = (size: Size, list: PaneId, detail: PaneId, listShare = 0.58): Layout =>
-	isWide(size) ? {beside: [[list, listShare], [detail]]} : {stacked: [[list, 0.42], [detail]]};
+export const listAndDetail = (size: Size, list: PaneId, detail: PaneId): Layout =>
+	isWide(size)
+		? {beside: [[list, listWidthIn(size)], [detail]]}
+		: {stacked: [[list, Math.max(Math.round(size.height * 0.44), size.height - 17)], [detail]]};

@@ -1,12 +1,13 @@
 import {isDeepStrictEqual} from 'node:util';
 import {cycled} from '../util/values.js';
+import {erased, moved, splitAtCaret, type Split} from './caret.js';
 import {
 	consent,
 	dialogPane,
 	filterField,
 	filterOf,
 	homeView,
-	isAsking,
+	isTyping,
 	type Dialog,
 	type FieldId,
 	type PaneId,
@@ -21,8 +22,6 @@ import {viewNamed, views} from './views/index.js';
 
 /** Room for the longest key worth pasting. */
 export const longestField = 10_240;
-
-const erasures = {character: /.$/su, word: /[^\s:]*[\s:]*$/u, all: /.*/su};
 
 const panes = views.flatMap(view => Object.entries(view.panes));
 
@@ -43,8 +42,18 @@ function withField(state: State, field: FieldId, text: string): State {
 	const {pane, keepsSelection} = viewNamed(state.view).filter;
 	// While a filter is typed the selection goes to the best match. Clearing it keeps the selection.
 	const selectsBest = field === filterField(state.view) && text !== '' && !keepsSelection;
-	const places = selectsBest ? {...state.places, [pane]: undefined} : state.places;
+	const restarted = field === 'palette' ? dialogPane : selectsBest && pane;
+	const places = restarted ? {...state.places, [restarted]: undefined} : state.places;
 	return {...state, places, fields: {...state.fields, [field]: text.slice(0, longestField)}};
+}
+
+function withTyped(state: State, change: (split: Split) => Split): State {
+	const {editing, fields} = state;
+	if (!editing) return state;
+	const text = fields[editing.field] ?? '';
+	const {before, after} = change(splitAtCaret(text, editing.afterCaret));
+	const next = before + after === text ? state : withField(state, editing.field, before + after);
+	return {...next, editing: {...editing, afterCaret: after.length}};
 }
 
 /**
@@ -53,12 +62,14 @@ function withField(state: State, field: FieldId, text: string): State {
  */
 function withDialog(state: State, dialog: Dialog | undefined): State {
 	const typedAhead = state.dialog?.kind === 'preparing' ? (state.fields.confirmation ?? '') : '';
-	const next = {...state, dialog, places: {...state.places, [dialogPane]: undefined}};
-	if (!isAsking(next)) return isAsking(state) ? {...next, editing: undefined} : next;
+	const undo = dialog?.kind === 'outcome' && !dialog.outcome.changedTo ? dialog.outcome.undo : state.undo;
+	const next = {...state, dialog, undo, places: {...state.places, [dialogPane]: undefined}};
+	if (!dialog || !isTyping(next)) return state.dialog && isTyping(state) ? {...next, editing: undefined} : next;
+	const field = dialog.kind === 'palette' ? 'palette' : 'confirmation';
 	return {
 		...next,
-		editing: {field: 'confirmation', original: ''},
-		fields: {...state.fields, confirmation: consent.startsWith(typedAhead) ? '' : typedAhead},
+		editing: {field, original: '', afterCaret: 0},
+		fields: {...state.fields, [field]: consent.startsWith(typedAhead) ? '' : typedAhead},
 	};
 }
 
@@ -77,7 +88,6 @@ function cyclePane(state: State, by: number): State {
 
 function reduceShared(state: State, event: UiEvent): State {
 	const {editing, fields} = state;
-	const typed = (editing && fields[editing.field]) ?? '';
 	switch (event.type) {
 		case 'show':
 			return show(state, event.view, event.pane, event.canReturn);
@@ -98,11 +108,19 @@ function reduceShared(state: State, event: UiEvent): State {
 		case 'fill':
 			return {...state, fields: {...fields, ...event.fields}};
 		case 'edit':
-			return {...state, editing: {field: event.field, original: fields[event.field] ?? '', prompt: event.prompt}};
+			return {
+				...state,
+				editing: {field: event.field, original: fields[event.field] ?? '', afterCaret: 0, prompt: event.prompt},
+			};
 		case 'type':
-			return editing ? withField(state, editing.field, typed + event.text) : state;
+			return withTyped(state, ({before, after}) => ({
+				before: (before + event.text).slice(0, longestField - after.length),
+				after,
+			}));
 		case 'erase':
-			return editing ? withField(state, editing.field, typed.replace(erasures[event.what], '')) : state;
+			return withTyped(state, split => erased(split, event.what));
+		case 'move-caret':
+			return withTyped(state, split => moved(split, event.over));
 		case 'stop-editing':
 			return {
 				...(editing && !event.keep ? withField(state, editing.field, editing.original) : state),

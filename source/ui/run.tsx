@@ -13,7 +13,7 @@ function copy(text: string): void {
 }
 
 /** Runs the UI until the operator quits. The terminal is restored before any error is passed on. */
-export async function runUi(source: Source): Promise<void> {
+export async function runUi(source: Source, {hasMouse}: {readonly hasMouse: boolean}): Promise<void> {
 	keepHeapSmall();
 	const {stdout} = process;
 	let finish: (error?: unknown) => void = () => undefined;
@@ -38,7 +38,7 @@ export async function runUi(source: Source): Promise<void> {
 	);
 	await Promise.race([started, finished]);
 
-	const instance = render(<App controller={controller} palette={paletteFor(stdout)} />, {
+	const instance = render(<App controller={controller} palette={paletteFor(stdout)} hasMouse={hasMouse} />, {
 		alternateScreen: true,
 		incrementalRendering: true,
 		// Otherwise a CI variable in the environment stops all painting.

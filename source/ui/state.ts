@@ -1,3 +1,4 @@
+import type {Request} from '../actions/context.js';
 import type {ShownOutcome, ShownPreview} from '../sources/source.js';
 import type {Prompt} from './keys/binding.js';
 
@@ -12,7 +13,7 @@ export type Fields = Readonly<Partial<Record<FieldId, string>>>;
 export type Place = {readonly id?: string; readonly index: number; readonly top: number};
 
 export type Dialog =
-	| {readonly kind: 'help' | 'preparing'}
+	| {readonly kind: 'help' | 'palette' | 'preparing'}
 	| {readonly kind: 'confirm'; readonly preview: ShownPreview}
 	| {readonly kind: 'refused'; readonly message: string}
 	| {readonly kind: 'outcome'; readonly outcome: ShownOutcome};
@@ -26,7 +27,13 @@ export type State = {
 	/** Panes whose selection keeps to their newest row. */
 	readonly following: Readonly<Partial<Record<PaneId, boolean>>>;
 	readonly fields: Fields;
-	readonly editing?: {readonly field: FieldId; readonly original: string; readonly prompt?: Prompt};
+	/** `afterCaret` is the length of the text that follows the caret. */
+	readonly editing?: {
+		readonly field: FieldId;
+		readonly original: string;
+		readonly afterCaret: number;
+		readonly prompt?: Prompt;
+	};
 	/** What each view keeps for itself. See `viewState`. */
 	readonly views: Readonly<Partial<Record<ViewId, object>>>;
 	readonly zoomed: boolean;
@@ -34,6 +41,8 @@ export type State = {
 	readonly dialog?: Dialog;
 	/** Set while an action runs. */
 	readonly progress?: string;
+	/** What would take back the last action. */
+	readonly undo?: Request;
 	readonly toast?: {readonly text: string; readonly isError?: boolean};
 };
 
@@ -62,5 +71,9 @@ export const consent = 'yes';
 
 /** An action's dialog takes every character as text, from the moment it opens. */
 export const isAsking = ({dialog}: State): boolean => dialog?.kind === 'preparing' || dialog?.kind === 'confirm';
+
+/** Every character is text for a field, and no command. */
+export const isTyping = (state: State): boolean =>
+	state.dialog ? isAsking(state) || state.dialog.kind === 'palette' : state.editing !== undefined;
 
 export const isBrowsing = ({dialog, editing}: State): boolean => !dialog && !editing;

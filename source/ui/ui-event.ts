@@ -1,3 +1,4 @@
+import type {Stretch} from './caret.js';
 import type {Prompt} from './keys/binding.js';
 import type {Dialog, FieldId, Fields, PaneId, Place, State, ViewId} from './state.js';
 
@@ -14,7 +15,8 @@ export type UiEvent =
 	| {readonly type: 'fill'; readonly fields: Fields}
 	| {readonly type: 'edit'; readonly field: FieldId; readonly prompt?: Prompt}
 	| {readonly type: 'type'; readonly text: string}
-	| {readonly type: 'erase'; readonly what: 'character' | 'word' | 'all'}
+	| {readonly type: 'erase'; readonly what: Stretch | 'all'}
+	| {readonly type: 'move-caret'; readonly over: Stretch}
 	| {readonly type: 'stop-editing'; readonly keep: boolean}
 	| {readonly type: 'dialog'; readonly dialog: Dialog | undefined}
 	| {readonly type: 'progress'; readonly text: string | undefined}

@@ -2,14 +2,18 @@ import {useApp} from 'ink';
 import {useEffect} from 'react';
 
 /** Hands the terminal back to the shell when the program is stopped, and takes it again when it continues. */
-export function useJobControl(): void {
+export function useJobControl(reportMouse: (isOn: boolean) => void): void {
 	const {suspendTerminal} = useApp();
 	useEffect(() => {
 		let isHandedOver = false;
 		const handOver = (meanwhile: () => void) => {
 			if (isHandedOver) return;
 			isHandedOver = true;
-			void suspendTerminal(meanwhile).finally(() => (isHandedOver = false));
+			reportMouse(false);
+			void suspendTerminal(meanwhile).finally(() => {
+				isHandedOver = false;
+				reportMouse(true);
+			});
 		};
 		const stop = () =>
 			handOver(() => {
@@ -22,5 +26,5 @@ export function useJobControl(): void {
 		const resume = () => handOver(() => undefined);
 		process.on('SIGTSTP', stop).on('SIGCONT', resume);
 		return () => void process.off('SIGTSTP', stop).off('SIGCONT', resume);
-	}, [suspendTerminal]);
+	}, [suspendTerminal, reportMouse]);
 }

@@ -22,7 +22,12 @@ export type Ui = Moment & {readonly ask: AskLive};
 
 export type Clip = {readonly what: string; readonly text: string};
 
-export type SelectedSession = {readonly agentId: string; readonly key: string; readonly pinnedAt?: number};
+export type SelectedSession = {
+	readonly agentId: string;
+	readonly key: string;
+	readonly pinnedAt?: number;
+	readonly archivedAt?: number;
+};
 
 /** What the keys do in one pane. A pane with no list and no form is text that scrolls. */
 export type PaneKeys = {
@@ -48,6 +53,8 @@ export type View<Props = object> = {
 	readonly filter: {readonly pane: PaneId; readonly keepsSelection?: boolean; readonly isSearch?: boolean};
 	readonly keys: readonly KeyBinding[];
 	readonly session?: (ui: Ui) => SelectedSession | undefined;
+	/** While there are any, an action applies to these. */
+	readonly marked?: (state: State) => readonly SelectedSession[];
 	/** The keys that apply to its `session`. */
 	readonly offers?: ReadonlyArray<'actions' | 'trace'>;
 	readonly layout: (size: Size, ui: Ui) => Layout;

@@ -3,6 +3,7 @@ import type {Preview} from '../actions/preview.js';
 import {reasonOf} from '../analysis/cleanup-reasons.js';
 import type {Clock} from '../model/reset.js';
 import type {Session} from '../model/session.js';
+import {nameOf} from '../model/session-name.js';
 import {blank, field, type Block} from '../terminal/flow.js';
 import {accent, bad, dim, good, strong, warn} from '../terminal/line.js';
 import {commandLine} from '../util/quoting.js';
@@ -10,20 +11,37 @@ import {capitalised, count} from '../util/values.js';
 import {actionSpans, rowsByAction, sideEffects, totalsLine, unknowable} from './cleanup.js';
 import {fullTime, missing} from './time.js';
 
-export const questionOf = ({request: {kind}}: Preview): string =>
-	kind === 'enforce' ? 'Enforce cleanup' : `${capitalised(kind)} this session`;
+export function questionOf({request: {kind}, sessions = []}: Preview): string {
+	if (kind === 'enforce') return 'Enforce cleanup';
+	return `${capitalised(kind)} ${sessions.length === 1 ? 'this session' : `${sessions.length} sessions`}`;
+}
 
-function commandBlocks({calls, stateDir}: Preview): Block[] {
+const longestCommand = 400;
+const mostCommands = 3;
+
+/** A call for many sessions names each, as the list under it does. */
+function shortened(commands: readonly string[]): string[] {
+	const rest = commands.length - mostCommands;
+	const shown = commands
+		.slice(0, mostCommands)
+		.map(line => (line.length > longestCommand ? `${line.slice(0, longestCommand)}…` : line));
+	return rest > 0 ? [...shown, `and ${rest} more like it, one after another`] : shown;
+}
+
+function commandBlocks({calls, stateDir, sessions = []}: Preview): Block[] {
 	const commands = calls.flatMap(({words}) => (words ? (commandLine(words) ?? words.join(' ')) : []));
 	if (commands.length === 0) return [field('Runs', dim('no process: this changes only the demo’s own store'))];
 	return [
-		...commands.map((command, index) => field(index === 0 ? 'Runs' : '', accent(command))),
+		...(sessions.length > 1 ? shortened(commands) : commands).map((command, index) =>
+			field(index === 0 ? 'Runs' : '', accent(command)),
+		),
 		field('', dim(`on ${stateDir}`)),
 	];
 }
 
 export function previewBlocks(preview: Preview): Block[] {
-	const {session, plan, consequences} = preview;
+	const {sessions = [], leftOut = [], plan, consequences} = preview;
+	const session = sessions.length === 1 ? sessions[0] : undefined;
 	const effects = [
 		...consequences,
 		...(plan?.stores ?? []).flatMap(store => sideEffects(store).map(effect => `${store.agentId}: ${effect}`)),
@@ -31,10 +49,17 @@ export function previewBlocks(preview: Preview): Block[] {
 	const taken = plan ? rowsByAction(plan).filter(row => row.action !== 'keep') : [];
 	const atRisk = (plan?.stores ?? []).flatMap(store => store.disk.rowsAtRisk);
 	return [
-		...(session ? [field('Target', strong(session.key), dim(session.label ? `  ${session.label}` : ''))] : []),
+		...(session ? [field('Target', strong(session.key), dim(`  ${nameOf(session)}`))] : []),
 		...(plan ? [field('Plan', ...totalsLine(plan))] : []),
 		...effects.map((effect, index) => field(index === 0 ? 'Effect' : '', warn(effect))),
+		...(leftOut.length > 0 ? [field('Left out', `${count(leftOut.length, 'session')}, listed below`)] : []),
 		...commandBlocks(preview),
+		...(sessions.length > 1 || leftOut.length > 0 ? [blank] : []),
+		...leftOut.map(({key, reason}) => field('left out', key, dim(`  ${reason}`))),
+		...(session ? [] : sessions).map(row => ({
+			label: [warn(preview.request.kind)],
+			body: [strong(nameOf(row)), `  ${row.key}`],
+		})),
 		...(plan
 			? [
 					unknowable,

@@ -1,8 +1,10 @@
-import type {CleanupPlan, StorePlan} from '../analysis/cleanup.js';
+import type {CleanupPlan, History, StorePlan} from '../analysis/cleanup.js';
 import {reasonOf} from '../analysis/cleanup-reasons.js';
+import {sizeIn, type StoreSizes} from '../analysis/sizes.js';
 import type {EvictionStep} from '../model/cleanup/disk.js';
 import type {CleanupAction, PlannedRow} from '../model/cleanup/plan.js';
 import {newestFirst} from '../model/session.js';
+import {jobIdOf, nameOf} from '../model/session-name.js';
 import {field, type Block} from '../terminal/flow.js';
 import {gauge} from '../terminal/gauge.js';
 import {bad, dim, good, strong, warn, type Line, type Span} from '../terminal/line.js';
@@ -18,19 +20,38 @@ export const actionSpans: Record<CleanupAction, Span> = {
 	delete: bad('delete'),
 };
 
-export type PlanLine = {readonly key: string; readonly action: CleanupAction; readonly reason: string};
+export type PlanLine = {
+	readonly name: string;
+	readonly key: string;
+	readonly action: CleanupAction;
+	readonly reason: string;
+	readonly bytes?: number;
+};
 
-export const planLine = (row: PlannedRow, plan: CleanupPlan): PlanLine => ({
+type Sizes = readonly StoreSizes[] | undefined;
+
+export const planLine = (row: PlannedRow, plan: CleanupPlan, sizes?: Sizes): PlanLine => ({
+	name: nameOf(row.session),
 	key: row.session.key,
 	action: row.action,
 	reason: reasonOf(row, plan),
+	bytes: sizes && sizeIn(sizes, row.session),
 });
 
 export const verdictLine = ({action, reason}: PlanLine): Line => [actionSpans[action], `: ${reason}`];
 
-export const planColumns: Array<Column<PlanLine>> = [
-	{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
+const sizeColumn: Column<PlanLine> = {
+	title: 'SIZE',
+	width: 9,
+	align: 'right',
+	cell: ({bytes}) => (bytes === undefined ? [] : [shortSize(bytes)]),
+};
+
+export const planColumns = (hasSizes: boolean): Array<Column<PlanLine>> => [
+	{title: 'NAME', share: 2, cell: row => [strong(row.name)]},
 	{title: 'KEY', share: 4, cell: (row, width) => [shortKey(row.key, width)]},
+	...(hasSizes ? [sizeColumn] : []),
+	{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
 	{title: 'REASON', share: 5, cell: row => [row.reason]},
 ];
 
@@ -108,18 +129,18 @@ function diskBlocks(store: StorePlan): Block[] {
 }
 
 function automaticInWords({upkeep}: StorePlan, {limits, rules, now}: CleanupPlan): string {
-	if (limits.mode === 'warn') return 'nothing: the mode is warn';
+	if (limits.mode === 'warn') return 'cleanup is off, since the mode is warn';
 	const when = rules.maintenanceTimer ? 'within 30 minutes' : 'at the next write';
 	const {next, overdue, counted, trigger} = upkeep;
 	const ageing =
 		overdue > 0
-			? `takes ${count(overdue, 'aged row')} ${when}`
-			: next?.due && `next ${next.due.action}s ${next.session.key} in ${span(next.due.at - now)}`;
+			? `will take ${count(overdue, 'aged row')} ${when}`
+			: next?.due && `will ${next.due.action} ${next.session.key} in ${span(next.due.at - now)}`;
 	const cap =
 		counted >= trigger
-			? `cuts ${counted} rows back to ${limits.maxEntries} ${when}`
-			: `applies the cap at ${trigger} rows (now ${counted})`;
-	return [ageing, cap].filter(Boolean).join('; ');
+			? `will cut ${counted} rows back to ${limits.maxEntries} ${when}`
+			: `will apply the cap at ${trigger} rows (now ${counted})`;
+	return `cleanup ${[ageing, cap].filter(Boolean).join(', and ')}`;
 }
 
 function reaperInWords({upkeep}: StorePlan, {limits}: CleanupPlan): string {
@@ -129,11 +150,31 @@ function reaperInWords({upkeep}: StorePlan, {limits}: CleanupPlan): string {
 	return `deletes cron runs older than ${exactDuration(limits.cronRetention)}, every 5 minutes: ${upkeep.cronRunsExpired} of ${upkeep.cronRuns} are due`;
 }
 
-export function storeBlocks(store: StorePlan, plan: CleanupPlan): Block[] {
+export function historyInWords({key, windows, oldestAt}: History, now: number): string {
+	const rule = jobIdOf(key) ? '; cron.sessionRetention does not govern windows, only the disk budget does' : '';
+	return `${windows} windows, the oldest ${span(now - oldestAt)} old${rule}`;
+}
+
+const longHistory = 20;
+const mostListed = 4;
+
+function fillingBlocks({agentId, histories}: StorePlan, {now}: CleanupPlan, sizes: Sizes): Block[] {
+	const tables = sizes?.find(store => store.agentId === agentId)?.tables.slice(0, mostListed) ?? [];
+	const long = histories.filter(({windows}) => windows >= longHistory).slice(0, sizes ? mostListed : 1);
+	return [
+		...(tables.length > 0
+			? [field('Tables', tables.map(({name, bytes}) => `${name} ${shortSize(bytes)}`).join(', '))]
+			: []),
+		...long.map(history => field('History', `${history.key} holds ${historyInWords(history, now)}`)),
+	];
+}
+
+export function storeBlocks(store: StorePlan, plan: CleanupPlan, sizes?: Sizes): Block[] {
 	return [
 		field('Agent', strong(store.agentId), ': ', ...totalsLine(store)),
+		...fillingBlocks(store, plan, sizes),
 		...diskBlocks(store),
-		field('By itself', automaticInWords(store, plan)),
+		field('Automatic', automaticInWords(store, plan)),
 		field('Reaper', reaperInWords(store, plan)),
 	];
 }

@@ -7,7 +7,7 @@ import {isMaterial, type SignalEvent} from '../model/signals/events.js';
 import {blank, bullet, field, type Block} from '../terminal/flow.js';
 import {accent, bad, dim, good, strong, title, warn, withText, type Span} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
-import {compactKey} from '../terminal/width.js';
+import {namedKey} from './names.js';
 import {fullTime, relative, shortTime} from './time.js';
 
 export function kindSpan(kind: string): Span {
@@ -18,37 +18,34 @@ export function kindSpan(kind: string): Span {
 
 export const actorOf = ({actorType, actorId}: SignalEvent): string => (actorId ? `${actorType} ${actorId}` : actorType);
 
-export function eventColumns(clock: Clock): Array<Column<StreamEvent>> {
+export function eventColumns(clock: Clock): Array<Column<{readonly event: StreamEvent; readonly name: string}>> {
+	const time = (at: number, width: number) =>
+		dim(width < 11 ? shortTime(at, clock).replace(/ .*/, '') : shortTime(at, clock));
 	return [
-		{title: 'TIME', width: 11, align: 'right', from: 70, cell: event => [dim(shortTime(event.occurredAt, clock))]},
+		{title: 'TIME', width: 11, align: 'right', from: 70, cell: ({event}, width) => [time(event.occurredAt, width)]},
+		{title: 'TIME', width: 8, align: 'right', below: 70, cell: ({event}, width) => [time(event.occurredAt, width)]},
 		{
-			title: 'TIME',
-			width: 8,
-			align: 'right',
-			below: 70,
-			cell: event => [dim(shortTime(event.occurredAt, clock).replace(/ .*/, ''))],
+			title: 'SESSION',
+			share: 4,
+			cell: ({event, name}, width) =>
+				event.sessionKey ? namedKey(name, event.sessionKey, width) : [dim('no session')],
 		},
 		{
 			title: 'SOURCE',
 			width: 8,
 			align: 'right',
-			cell: event => [event.source === 'stored' ? `#${event.sequence}` : dim('observed')],
+			cell: ({event}) => [event.source === 'stored' ? `#${event.sequence}` : dim('observed')],
 		},
 		{
 			title: 'EVENT',
 			share: 5,
-			cell: event => [
+			cell: ({event}) => [
 				event.source === 'stored'
 					? kindSpan(event.kind)
 					: withText(event.arrivalId ? kindSpan(event.kind) : '', event.summary),
 			],
 		},
-		{
-			title: 'SESSION',
-			share: 4,
-			cell: (event, width) => [event.sessionKey ? compactKey(event.sessionKey, width) : dim('no session')],
-		},
-		{title: 'SUMMARY', share: 4, from: 110, cell: event => [dim(event.source === 'stored' ? event.summary : '')]},
+		{title: 'SUMMARY', share: 4, from: 120, cell: ({event}) => [dim(event.source === 'stored' ? event.summary : '')]},
 	];
 }
 
@@ -94,8 +91,9 @@ export function stepBlocks({event, recipients, stateVersion, prunedUpTo}: Step, 
 		field('Payload', event.payload === null ? dim('none') : JSON.stringify(event.payload)),
 		field(
 			'Version',
-			`${event.sequence} after this event`,
-			dim(stateVersion === event.sequence ? ', and still' : `, now ${stateVersion}`),
+			stateVersion === event.sequence
+				? `${stateVersion}, set by this event`
+				: `${event.sequence} after this event, and ${stateVersion} now`,
 		),
 		...(prunedUpTo > 0 ? [field('Pruned', warn(`this session’s events up to #${prunedUpTo} are gone`))] : []),
 		blank,

@@ -55,7 +55,7 @@ export function messageColumns(clock: Clock, showsText: boolean): Array<Column<J
 	const textColumn: Column<Journey> = {
 		title: 'TEXT',
 		share: 4,
-		from: 90,
+		from: 116,
 		cell: ({text = ''}) => [text.replaceAll(/\s+/g, ' ')],
 	};
 	return [
@@ -70,7 +70,7 @@ export function messageColumns(clock: Clock, showsText: boolean): Array<Column<J
 		{
 			title: 'SESSION',
 			share: 4,
-			from: 104,
+			from: 132,
 			cell: ({sessionKey}, width) => [sessionKey ? compactKey(sessionKey, width) : ''],
 		},
 		{title: '  FATE', width: 24, cell: journey => [fateSpan(journey)]},

@@ -1,70 +1,21 @@
 import type {SessionDetail, WatchSummary} from '../analysis/detail.js';
 import type {SenderReport, Senders} from '../analysis/senders.js';
-import type {Clock, ResetVerdict} from '../model/reset.js';
+import type {Clock, ResetPolicy} from '../model/reset.js';
 import type {SendVerdict} from '../model/send-policy.js';
 import {isRoom, parentOf, roleOf, type Session} from '../model/session.js';
+import {nameOf} from '../model/session-name.js';
 import {blank, field, type Block} from '../terminal/flow.js';
 import {gauge, thousands} from '../terminal/gauge.js';
-import {accent, bad, dim, fit, good, strong, warn, type Line, type Span} from '../terminal/line.js';
-import type {Column} from '../terminal/table.js';
-import {shortKey, withShortUuids} from '../terminal/width.js';
+import {bad, dim, fit, strong, warn, type Line, type Span} from '../terminal/line.js';
 import {count} from '../util/values.js';
-import {policyInWords, resetBlocks} from './reset.js';
+import {historyInWords} from './cleanup.js';
+import {severityStyles} from './findings.js';
+import {resetBlocks} from './reset.js';
+import type {JudgedSession} from './session-columns.js';
 import {age, fullTime, missing, relative, shortTime} from './time.js';
+import {usageLine} from './usage.js';
 
 export const mostSenders = 8;
-
-export type JudgedSession = {readonly session: Session; readonly freshness?: ResetVerdict};
-
-/** The one thing most worth knowing about a row's state. */
-function stateOf(session: Session, isStale: boolean): Span {
-	if (session.malformed) return bad('damaged');
-	if (session.archivedAt !== undefined) return dim('archived');
-	if (session.trouble?.recoveryGaveUp) return bad('refusing');
-	if (session.status === 'running') return good('running');
-	if (session.status && session.status !== 'done') return bad(session.status);
-	if (isStale) return warn('stale');
-	return session.pinnedAt === undefined ? '' : accent('pinned');
-}
-
-/** The label follows the key where there is room, since a UUID says nothing. */
-function keyCell({key, label, archivedAt}: Session, width: number): Line {
-	if (width === Infinity) return [key];
-	const text = label ? shortKey(withShortUuids(key), Math.min(width, Math.max(28, width - 16))) : shortKey(key, width);
-	return [archivedAt ? dim(text) : text, ...(label && width - text.length >= 8 ? [dim(`  ${label}`)] : [])];
-}
-
-export function sessionColumns(clock: Clock, absolute: boolean): Array<Column<JudgedSession>> {
-	const time = (
-		title: string,
-		name: 'sessionStartedAt' | 'lastInteractionAt' | 'updatedAt',
-	): Column<JudgedSession> => ({
-		title,
-		width: absolute ? 11 : title.length,
-		align: 'right',
-		cell: ({session: {[name]: at}}) => [at === undefined ? dim(missing) : (absolute ? shortTime : age)(at, clock)],
-	});
-	const nextReset = ({freshness}: JudgedSession): Line => {
-		if (!freshness || (freshness.lacksZone && freshness.fresh !== false)) return [dim('unknown')];
-		if (freshness.nextResetAt !== undefined) return [relative(freshness.nextResetAt, clock)];
-		return [freshness.fresh ? dim('never') : warn('next msg')];
-	};
-	return [
-		{title: 'KEY', cell: ({session}, width) => keyCell(session, width)},
-		{title: 'KIND', width: 9, from: absolute ? 98 : 86, cell: ({session}) => [dim(roleOf(session))]},
-		{title: 'STATE', width: 8, cell: ({session, freshness}) => [stateOf(session, freshness?.fresh === false)]},
-		time('STARTED', 'sessionStartedAt'),
-		time('INTERACT', 'lastInteractionAt'),
-		time('UPDATED', 'updatedAt'),
-		{title: 'RESETS', width: 8, align: 'right', from: absolute ? 124 : 112, cell: nextReset},
-		{
-			title: 'POLICY',
-			width: 30,
-			from: 150,
-			cell: ({freshness}) => [dim(freshness ? policyInWords(freshness.policy) : '')],
-		},
-	];
-}
 
 export const senderName = ({channel, id, name}: SenderReport): string =>
 	`${channel ?? 'client'} ${id}${name && !name.startsWith(id) ? ` (${name})` : ''}`;
@@ -84,10 +35,11 @@ export function senderBlocks(label: string, session: Session, {listed, total, pe
 	].map((line, index) => field(index === 0 ? label : '', ...line));
 }
 
-function timeBlocks(session: Session, clock: Clock, width: number): Block[] {
+/** Each timestamp, with the rule that goes by it if this session has that rule. */
+function timeBlocks(session: Session, policy: ResetPolicy | undefined, {clock, width}: Surroundings): Block[] {
 	const stamps = [
-		['sessionStartedAt', 'daily reset'],
-		['lastInteractionAt', 'idle reset'],
+		['sessionStartedAt', policy?.mode === 'daily' && 'daily reset'],
+		['lastInteractionAt', policy?.mode !== 'none' && Boolean(policy?.idleMinutes) && 'idle reset'],
 		['updatedAt', 'cleanup age'],
 	] as const;
 	return stamps.map(([name, rule]) => {
@@ -95,7 +47,7 @@ function timeBlocks(session: Session, clock: Clock, width: number): Block[] {
 		const [format, room] = width >= 62 ? [fullTime, 19] : [shortTime, 11];
 		const value = at === undefined ? [dim('not set')] : [format(at, clock)];
 		const elapsed = width >= 50 ? fit([at === undefined ? '' : relative(at, clock)], 9, 'right') : [];
-		return [...fit([name], 18), ...fit(value, room), ...elapsed, dim(` ${width >= 52 ? '→ ' : ''}${rule}`)];
+		return [...fit([name], 18), ...fit(value, room), ...elapsed, dim(rule ? ` ${width >= 52 ? '→ ' : ''}${rule}` : '')];
 	});
 }
 
@@ -142,40 +94,58 @@ type Surroundings = {readonly clock: Clock; readonly width: number};
 /** A key of many lines would push everything else out of sight. */
 const isLong = ({key}: Session, width: number) => key.length > 3 * width;
 
+function whoBlocks({session, status}: JudgedSession, width: number): Block[] {
+	const states = [
+		roleOf(session),
+		status,
+		session.pinnedAt !== undefined && 'pinned',
+		session.archivedAt !== undefined && `archived${session.archiveReason ? ` (${session.archiveReason})` : ''}`,
+		session.goalStatus && `goal ${session.goalStatus}`,
+		session.compactionCount && `compacted ${count(session.compactionCount, 'time')}`,
+	];
+	return [
+		[strong(nameOf(session)), '  ', states.filter(Boolean).join(', ')],
+		...(isLong(session, width) ? [] : [[dim(session.key)]]),
+	];
+}
+
 /** The start of the detail, which needs only the row. */
-export const headBlocks = (session: Session, {clock, width}: Surroundings): Block[] => [
-	...(isLong(session, width) ? [] : [[strong(session.key)]]),
-	...timeBlocks(session, clock, width),
+export const headBlocks = (row: JudgedSession, surroundings: Surroundings): Block[] => [
+	...whoBlocks(row, surroundings.width),
+	...timeBlocks(row.session, row.freshness?.policy, surroundings),
 ];
+
+const findingBlocks = ({findings = []}: SessionDetail): Block[] =>
+	findings.map(({severity, title}) => ({label: [severityStyles[severity](severity)], body: [title]}));
+
+const relativeBlocks = ({relatives = []}: SessionDetail): Block[] =>
+	relatives.map(({relation, key, who}) =>
+		field(relation === 'moved-to' ? 'Moved to' : 'Came from', key, dim(`  ${who}`)),
+	);
 
 export function detailBlocks(detail: SessionDetail, cleanup: Line | undefined, {clock, width}: Surroundings): Block[] {
 	const {session, freshness, policySource = '', senders, watchedBy, watching, send, sendSource, stateVersion} = detail;
 	const {delivery, totalTokens, contextTokens} = session;
 	const optional = (label: string, value: string | Span[] | false | undefined) =>
 		value ? [field(label, ...[value].flat())] : [];
-	const states = [
-		roleOf(session),
-		session.status,
-		session.pinnedAt !== undefined && 'pinned',
-		session.archivedAt !== undefined && `archived${session.archiveReason ? ` (${session.archiveReason})` : ''}`,
-		session.goalStatus && `goal ${session.goalStatus}`,
-		session.compactionCount && `compacted ${count(session.compactionCount, 'time')}`,
-	];
-	const usage =
+	const context =
 		totalTokens !== undefined && contextTokens
 			? [...gauge(totalTokens / contextTokens, 10), ` ${thousands(totalTokens)}/${thousands(contextTokens)}`]
 			: undefined;
 	return [
-		...headBlocks(session, {clock, width}),
+		...whoBlocks(detail, width),
 		...troubleBlocks(detail, clock),
+		...findingBlocks(detail),
+		...timeBlocks(session, freshness?.policy, {clock, width}),
+		...relativeBlocks(detail),
 		...(freshness
 			? resetBlocks(freshness.policy, freshness, policySource, clock)
 			: [field('Reset', warn('unknown: the config cannot be loaded'))]),
 		...senderBlocks('Senders', session, senders, clock),
-		...optional('Context', usage),
+		...optional('Context', context),
+		...optional('Used', detail.usage && detail.usage.tokens > 0 && [...usageLine(detail.usage)]),
 		...optional('Cleanup', cleanup && [...cleanup]),
-		...optional('Label', session.label),
-		field('State', states.filter(Boolean).join(', ')),
+		...optional('History', detail.history && historyInWords(detail.history, clock.now)),
 		...optional(
 			'Delivers',
 			delivery && `${delivery.channel}, account ${delivery.accountId ?? 'default'}, to ${delivery.to ?? missing}`,

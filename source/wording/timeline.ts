@@ -5,6 +5,7 @@ import {thousands} from '../terminal/gauge.js';
 import {accent, bad, dim, strong, warn, type Line} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
 import {second} from '../util/units.js';
+import {own} from '../util/values.js';
 import {kindSpan} from './events.js';
 import {fullTime, shortTime} from './time.js';
 
@@ -13,6 +14,8 @@ export const arrivalOf = (entry: TimelineEntry): number | undefined =>
 	entry.source === 'transcript' && entry.via === 'channel' && entry.sentAt && entry.at - entry.sentAt >= 3 * second
 		? entry.sentAt
 		: undefined;
+
+const resets = {reset: 'reset on request', new: 'reset by /new', daily: 'daily reset', idle: 'idle reset'};
 
 export function entryLine(entry: TimelineEntry, clock?: Clock): Line {
 	if (entry.source === 'signal') return [`#${entry.sequence} `, kindSpan(entry.kind), dim(` ${entry.summary}`)];
@@ -36,7 +39,7 @@ export function entryLine(entry: TimelineEntry, clock?: Clock): Line {
 			return [dim(`  result of ${tool}`), ...failure];
 		case 'reset':
 			return [
-				warn(`── reset: ${reason ?? 'reason not recorded'} ──`),
+				warn(`── ${own(resets, reason ?? '') ?? `reset (${reason ?? 'reason not recorded'})`} ──`),
 				entry.fitsNoPolicy ? bad(' fits no policy in today’s config') : '',
 			];
 		case 'compaction':

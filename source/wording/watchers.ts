@@ -4,10 +4,12 @@ import {afterAcknowledgement, afterRestart, mostOwedEvents} from '../model/signa
 import {field, type Block} from '../terminal/flow.js';
 import {bad, dim, good, strong, warn, type Span} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
-import {compactKey} from '../terminal/width.js';
 import {count} from '../util/values.js';
 import {kindSpan, positionInWords} from './events.js';
+import {namedKey} from './names.js';
 import {relative, shortTime} from './time.js';
+
+export type NamedWatch = Watch & {readonly names: Readonly<Record<'watcher' | 'target', string>>};
 
 const shownEvents = 10;
 
@@ -24,13 +26,17 @@ const sequence = (title: string, name: 'lastSeen' | 'notified' | 'material'): Co
 });
 
 export const watchColumns = {
-	watcher: {title: 'WATCHER', share: 2, cell: (watch, width) => [compactKey(watch.cursor.watcher, width)]},
-	target: {title: 'TARGET', share: 3, cell: (watch, width) => [compactKey(watch.cursor.target, width)]},
+	watcher: {
+		title: 'WATCHER',
+		share: 2,
+		cell: ({names, cursor}, width) => namedKey(names.watcher, cursor.watcher, width),
+	},
+	target: {title: 'TARGET', share: 3, cell: ({names, cursor}, width) => namedKey(names.target, cursor.target, width)},
 	state: {title: 'STATE', width: 9, cell: watch => [watchState(watch)]},
 	seen: sequence('SEEN', 'lastSeen'),
 	notified: sequence('NOTIFIED', 'notified'),
 	material: sequence('MATERIAL', 'material'),
-} satisfies Record<string, Column<Watch>>;
+} satisfies Record<string, Column<NamedWatch>>;
 
 const origins = {
 	ambient: 'ambient: main watches a room once a human writes in it',

@@ -17,7 +17,7 @@ function filtered(query) {
 			},
 		});
 	const snapshot = state.read();
-	const result = filterSessions(snapshot, snapshot.sessions, query, now);
+	const result = filterSessions(snapshot.sessions, query, {snapshot, now});
 	return {...result, rests: result.sessions.map(session => session.key.slice('agent:main:'.length))};
 }
 
@@ -41,5 +41,5 @@ test.each([
 });
 
 test('a field that cannot be read is named, and filters nothing', () => {
-	expect(filtered('idle>soon')).toMatchObject({error: expect.stringContaining('needs a duration'), rests: {length: 4}});
+	expect(filtered('idle>soon')).toMatchObject({error: expect.stringContaining('a duration'), rests: {length: 4}});
 });

@@ -44,6 +44,11 @@ const pruned = days => {
 	return Object.assign(state, {signalTime: now}).signal(event(room), prune(now));
 };
 
+const withWindows = size =>
+	configured({}, {'agent:main:cron:job': {}})
+		.sql(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${size})
+		INSERT INTO session_windows SELECT 'w' || i, 'agent:main:cron:job', i, i FROM n`);
+
 /** For each cause: its severity, an install that has it, and a near miss. */
 export const cases = {
 	'dm-shared': {
@@ -222,6 +227,7 @@ export const cases = {
 		gone: ['info', () => pending().remove(room), () => pending().remove(main)],
 	},
 	'automation-pileup': {
+		windows: ['info', () => withWindows(300), () => withWindows(30)],
 		crowding: [
 			'warning',
 			() =>

@@ -9,7 +9,7 @@ import {agentPath, sharedPath} from './stores.js';
 const accounts = Array.from({length: 10}, (_, index) => (index ? `bot${index}` : 'default'));
 const [groups, botId, gap] = [40, 7001, 20_000];
 
-function inserter(database) {
+export function inserter(database) {
 	const statements = new Map();
 	return (table, row) => {
 		const names = Object.keys(row);

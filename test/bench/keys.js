@@ -19,6 +19,7 @@ export const scenes = {
 	'Routing, conversations': [['enter'], 'Conversations', times(100, 'j')],
 	Cleanup: [['5'], ' kept, ', times(100, 'j')],
 	Findings: [['6'], 'Fix:', toAndFro(30, 'jk')],
+	Runs: [['8'], 'BEGAN', times(100, 'j')],
 	Timeline: [['1', 'g', 'enter'], 'hidden', times(200, 'k')],
 	'A dialog over the panes': [['5', 'E'], 'Type yes', toAndFro(30, ['x', 'backspace'])],
 };

@@ -7,6 +7,7 @@ import {measureKeys, sizes} from './keys.js';
 import {makeBound, makeCrowdedMain, makeJsonStore} from './large-installs.js';
 import {median, peakMegabytes, repeat, timeFirstFrame, timeProcess} from './measure.js';
 import {measureScreen, soak, timeTimeline} from './screen.js';
+import {makeTurns, measureSearch} from './search.js';
 import {env, folder, installBuild, node, timeOpenclaw} from './setup.js';
 import {addTranscript, makeStores} from './stores.js';
 import {measureCrowdedMain, measureRewrittenJson, measureUnreadCommits, measureWrittenTimeline} from './strain.js';
@@ -186,6 +187,20 @@ async function messages() {
 	];
 }
 
+async function search() {
+	const results = await measureSearch(makeTurns(place('turns'), 200_000), command, sizes[0]);
+	const {key, ...times} = results;
+	return [
+		...Object.entries(times).map(([what, time]) => [
+			`First hits among 200,000 turns, ${what}`,
+			'300 ms',
+			ms(time),
+			time <= 300,
+		]),
+		['Keys while it searches', '16 ms', ms(key), key <= 16],
+	];
+}
+
 async function commits() {
 	const share = await measureUnreadCommits(copyOf(stores.large, 'commits'), command, idleSeconds);
 	return [['Ten commits a second to tables that are not read', '3% of a core', `${share.toFixed(1)}%`, share <= 3]];
@@ -228,7 +243,8 @@ const isChosen = part => chosen.length === 0 || chosen.includes(part.name);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model.trim()}.\n`);
 await inTurn([start, keys, live].filter(isChosen), table => table());
-const strained = await inTurn([json, senders, timeline, messages, commits, simulate, memory].filter(isChosen), rows =>
-	rows(),
+const strained = await inTurn(
+	[json, senders, timeline, messages, search, commits, simulate, memory].filter(isChosen),
+	rows => rows(),
 );
 if (strained.length > 0) printTable(['Measured'], strained.flat());

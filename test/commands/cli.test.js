@@ -154,7 +154,7 @@ describe('wrong usage is exit 2, with the cause and no stack', () => {
 		[['sessions', '--agent'], /--agent needs a value/],
 		[['sessions', '--agent', 'nobody'], /no agent "nobody"/],
 		[['sessions', 'is:happy'], /takes one of/],
-		[['show'], /Usage: clawloupe show KEY/],
+		[['show'], /Usage: clawloupe show SESSION/],
 		[['changes', main], /needs --since/],
 		[['route', '--channel', 'irc', '--peer', 'ann'], /KIND:ID/],
 		[['--now', '2026-02-30'], /is not a time/],

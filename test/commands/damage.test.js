@@ -58,7 +58,7 @@ test('absurd times spoil only their own cells', () => {
 		state.sharedPath,
 	);
 	const {status, stdout} = run(['--state-dir', state.dir, 'events']);
-	expect([status, stdout]).toEqual([0, expect.stringMatching(/invalid +#1/)]);
+	expect([status, stdout]).toEqual([0, expect.stringMatching(/invalid .* #1/)]);
 });
 
 test.each([

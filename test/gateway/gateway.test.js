@@ -5,6 +5,7 @@ import {actions} from './stories/actions.js';
 import {advice} from './stories/advice.js';
 import {cleanup} from './stories/cleanup.js';
 import {live} from './stories/live.js';
+import {manyActions} from './stories/many-actions.js';
 import {routing} from './stories/routing.js';
 import {upkeep} from './stories/upkeep.js';
 
@@ -16,6 +17,7 @@ describe(`OpenClaw ${release}`, () => {
 	describe('routing', routing);
 	describe('the live screen', live);
 	describe('actions on a session', actions);
+	describe('actions on many, and on runs', manyActions);
 	describe('cleanup', cleanup);
 	describe('the gateway’s own upkeep', upkeep);
 	describe('the advice that findings give', advice);

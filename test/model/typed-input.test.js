@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {filterSessions} from '../../source/analysis/filter.js';
 import {filterWords} from '../../source/analysis/stream.js';
+import {mistypedField} from '../../source/util/filter-words.js';
 import {applyEdits, parseAssignment, valueAt} from '../../source/config/edits.js';
 import {Failure} from '../../source/util/failure.js';
 import {parseMoment} from '../../source/util/moment.js';
@@ -118,8 +119,8 @@ describe('filters', () => {
 
 	test('a capital M is no minute, and weeks work', () => {
 		const snapshot = new State({sessions}).read();
-		const filter = text => filterSessions(snapshot, snapshot.sessions, text, now);
-		expect(filter('idle>6M').error).toContain('needs a duration');
+		const filter = text => filterSessions(snapshot.sessions, text, {snapshot, now});
+		expect(filter('idle>6M').error).toContain('a duration');
 		expect(filter('IDLE>2w').sessions).toMatchObject([{key: 'agent:main:irc:group:#ops'}]);
 	});
 
@@ -128,11 +129,12 @@ describe('filters', () => {
 		const all = snapshot.sessions;
 		fc.assert(
 			fc.property(query, text => {
-				const {sessions: kept, error} = filterSessions(snapshot, all, text, now);
+				const {sessions: kept, error} = filterSessions(all, text, {snapshot, now});
 				expect(kept).toEqual(all.filter(session => kept.includes(session)));
-				expect(filterWords(text).every(word => word.text)).toBe(true);
+				if (!text.split(/\s+/).some(word => mistypedField(word.toLowerCase(), ['session', 'kind', 'actor'])))
+					expect(filterWords(text).every(word => word.text)).toBe(true);
 				if (error || !/^(is:|kind:|channel:|idle[<>]|updated[<>])\S*$/.test(text)) return;
-				const others = filterSessions(snapshot, all, `!${text}`, now).sessions;
+				const others = filterSessions(all, `!${text}`, {snapshot, now}).sessions;
 				expect(others).toEqual(all.filter(session => !kept.includes(session)));
 			}),
 			{numRuns: 2000},

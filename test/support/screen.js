@@ -10,8 +10,6 @@ import {Controller} from '../../source/ui/controller.js';
 import {frameOf} from '../../source/ui/frame.js';
 import {keyNames} from '../../source/ui/keys/names.js';
 
-const size = {width: 120, height: 36};
-
 /** Copies a value as the way to the worker would, and fails if anything is lost by it. */
 function crossed(value) {
 	const copy = structuredClone(value);
@@ -35,6 +33,7 @@ function acrossThreads(source) {
 export class Screen {
 	/** The commands that it would have run. */
 	ran = [];
+	size = {width: 120, height: 36};
 	error;
 	clipboard;
 	#drawn;
@@ -46,7 +45,7 @@ export class Screen {
 		context.executor.checkVersion = async () => void screen.ran.push('--version');
 		screen.source = acrossThreads(new DirectorySource({...setup, actionContext: async () => context}));
 		screen.controller = new Controller(screen.source, {
-			size: () => size,
+			size: () => screen.size,
 			copy: text => (screen.clipboard = text),
 			suspend() {},
 			finish: error => (screen.error ??= error),
@@ -71,7 +70,7 @@ export class Screen {
 		const frame = store.frame();
 		if (this.#drawn?.frame !== frame) {
 			const element = createElement(ScreenComponent, {frame, drawn, palette: 'none'});
-			this.#drawn = {frame, text: renderToString(element, {columns: size.width})};
+			this.#drawn = {frame, text: renderToString(element, {columns: this.size.width})};
 		}
 		return this.#drawn.text;
 	}

@@ -129,6 +129,28 @@ export class State {
 		return this.#commit();
 	}
 
+	/** Records an answer of the model, with what it used. */
+	reply(key, text, {at = now, tokens = 0, cost = 0} = {}) {
+		const usage = {input: tokens, output: 0, cost: {total: cost}};
+		return this.record(key, {type: 'message', message: {role: 'assistant', content: text, usage}}, at);
+	}
+
+	/** Builds the gateway's full-text index of the main agent's turns so far. */
+	index() {
+		return this.sql(`CREATE VIRTUAL TABLE session_transcript_fts USING fts5(text, session_id UNINDEXED, role UNINDEXED,
+				timestamp UNINDEXED, tokenize = 'unicode61 remove_diacritics 2');
+			INSERT INTO session_transcript_fts SELECT event_json ->> '$.message.content', session_id, event_json ->> '$.message.role',
+				created_at FROM transcript_events WHERE event_json ->> '$.message.role' IN ('user', 'assistant');
+			CREATE TABLE session_transcript_index_state AS
+				SELECT session_id, max(seq) AS indexed_seq, 0 AS needs_rebuild FROM transcript_events GROUP BY 1`);
+	}
+
+	/** Adds a row to a table of the shared database. */
+	row(table, row) {
+		this.writer.putShared(table, row);
+		return this.#commit();
+	}
+
 	/** Applies operations of the signal machine, each given the state and its surroundings. */
 	signal(...operations) {
 		const around = {

@@ -17,6 +17,9 @@ const sequences = {
 	left: '\u001B[D',
 	pgup: '\u001B[5~',
 	pgdn: '\u001B[6~',
+	home: '\u001B[H',
+	delete: '\u001B[3~',
+	'ctrl+left': '\u001B[1;5D',
 	'ctrl+c': '\u0003',
 	'ctrl+u': '\u0015',
 	'ctrl+z': '\u001A',
@@ -99,7 +102,7 @@ export class Terminal {
 	}
 
 	/** Waits until the screen shows some text, matches a pattern, or satisfies a function. */
-	async until(wanted, patience = 20_000) {
+	async until(wanted, patience = Number(process.env.PATIENCE ?? 20_000)) {
 		const holds = () => {
 			// Halfway through a frame the screen is neither the old one nor the new.
 			if (this.emulator.modes.synchronizedOutputMode) return false;

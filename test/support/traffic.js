@@ -17,12 +17,6 @@ export class Traffic extends State {
 		this.#cache({chat: 1, at: 1000}, {from: {id: botId, is_bot: true}, text: 'hello'});
 	}
 
-	row(table, row) {
-		this.writer.putShared(table, row);
-		this.writer.commit();
-		return this;
-	}
-
 	/** Only the queue's row, which is all that a dropped message leaves. */
 	arrive(chat, {after = minute, lane = `telegram:${chat}`, channel = 'telegram', ...columns} = {}) {
 		this.at += after;

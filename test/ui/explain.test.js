@@ -135,7 +135,7 @@ test('a timeline opens at its end, reveals text on a key, and pages back', async
 test('findings are counted in the header, mark their sessions, lead to the evidence and clear live', async () => {
 	const state = shared();
 	const terminal = await openOn(state);
-	await terminal.until(/▲ 1 finding[^]*agent:main:main +▲/);
+	await terminal.until(/▲ 1 finding[^]*▲ main +agent:main:main/);
 	terminal.press('6');
 	await terminal.until(/critical[^]*telegram 41 \(Ada\)[^]*dmScope: "per-channel-peer"/);
 	terminal.press('enter');

@@ -70,6 +70,7 @@ test('stock and patched libraries draw the same screens', async () => {
 			for (const terminal of both) terminal.press(keys);
 			await Promise.all(both.map(terminal => terminal.until(sign)));
 			expect(both[1].lines[0]).toContain('clawloupe');
+			await vi.waitFor(() => expect(both[1].lines).toEqual(both[0].lines), 10_000);
 			await vi.waitFor(() => expect(cellsOf(both[1])).toEqual(cellsOf(both[0])), 10_000);
 		}
 	}

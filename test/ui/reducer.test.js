@@ -60,7 +60,7 @@ test('typing a filter gives up the selection, except in the order of time, and c
 test('cancelling an edit brings back what was there', () => {
 	const edit = [
 		{type: 'edit', field: filterField('sessions')},
-		{type: 'erase', what: 'word'},
+		{type: 'erase', what: 'word-back'},
 		{type: 'type', text: 'bo'},
 	];
 	expect(filterOf(after(filter('sessions', 'is:pinned ann'), edit), 'sessions')).toBe('is:pinned bo');

@@ -18,11 +18,10 @@ const openOn = (state, options) => open(['--state-dir', state.dir], options);
 test('the four panes show the sessions, the three timestamps with their rules, the events and the cursors', async () => {
 	const terminal = await openOn(install({session: {reset: {mode: 'idle', idleMinutes: 90}}}));
 	await terminal.until('Sessions 3');
-	expect(terminal.screen).toMatch(
-		/sessionStartedAt .* daily reset[^]*lastInteractionAt .* idle reset[^]*updatedAt .* cleanup age/,
-	);
+	expect(terminal.screen).toMatch(/sessionStartedAt [^]*lastInteractionAt .* idle reset[^]*updatedAt .* cleanup age/);
+	expect(terminal.screen).not.toContain('daily reset');
 	expect(terminal.screen).toMatch(/after 1h30m idle[^]*fresh until[^]*session.reset[^]*openclaw.json:3/);
-	expect(terminal.screen).toMatch(/#1 human_direct.*main → irc:group:#ops +0 +1 +1/);
+	expect(terminal.screen).toMatch(/#ops .*#1 human_direct[^]*main → #ops.* 0 +1 +1/);
 	expect(terminal.screen).toMatch(/agent:main:note .*stale/);
 });
 
@@ -42,7 +41,7 @@ test('the selection stays on its session while rows reorder, unless it follows',
 	terminal.press('j');
 	await terminal.selects('#ops');
 	state.put({'agent:main:note': {updatedAt: now}, 'agent:main:newest': {updatedAt: now + 1}});
-	await terminal.until(/main:newest[^]*main:note[^]*▸ agent:main:irc/);
+	await terminal.until(/main:newest[^]*main:note[^]*▸ +#ops/);
 	terminal.press('f');
 	await terminal.selects('newest');
 	state.put({[main]: {updatedAt: now + 2}});
@@ -61,7 +60,7 @@ test('pausing holds the screen, and resuming loses nothing', async () => {
 	await terminal.selects('#ops');
 	expect(terminal.screen).not.toContain('late');
 	terminal.press('space');
-	await terminal.until(/agent:main:late[^]*message from irc/);
+	await terminal.until(/agent:main:late[^]*message from i/);
 });
 
 test('keys that arrive in one chunk filter, sort, copy, narrow and zoom', async () => {
@@ -69,13 +68,13 @@ test('keys that arrive in one chunk filter, sort, copy, narrow and zoom', async 
 	const terminal = await openOn(install().put({[long]: {updatedAt: 1}}));
 	terminal.press('/hook:xx\ry');
 	await terminal.until('Copied the key');
-	expect([terminal.clipboard, terminal.selected]).toEqual([long, expect.stringMatching(/^agent:main:.*….*:end/)]);
+	expect([terminal.clipboard, terminal.selected]).toEqual([long, expect.stringMatching(/ agent:main:.*….*:end/)]);
 	terminal.press('n');
 	await terminal.until('It watches nothing');
 	terminal.press('esc');
 	await terminal.until('Sessions 4 ');
 	terminal.press('ssss+');
-	await terminal.until(/by key[^]*▸ agent:main:hook[^]*#ops[^]*main:main/);
+	await terminal.until(/by key[^]*▸ .*agent:main:hook[^]*#ops[^]*main:main/);
 	expect(terminal.screen).not.toContain('Detail');
 });
 
@@ -94,7 +93,7 @@ test('it works at 80x24, follows a resize, and says when the window is too small
 
 	terminal.resize(250, 70);
 	await terminal.until(({lines}) => lines[69].includes('q quit') && lines[2].length === 250);
-	expect(terminal.screen).toMatch(/Detail[^]*▸ agent:main:row:59[^]*Events/);
+	expect(terminal.screen).toMatch(/▸ .*agent:main:row:59[^]*Detail.*Events/);
 	terminal.resize(40, 5);
 	await terminal.until('Too small');
 	expect(terminal.lines.filter(line => line.trim())).toHaveLength(1);
@@ -128,7 +127,7 @@ test('a label holding escape sequences stays text, and wide characters keep the 
 				.getCell(119)
 				.getChars(),
 		);
-		expect(lastCells.join('')).toMatch(/^╮│+╯╮│+╯$/);
+		expect(lastCells.join('')).toMatch(/^┓┃+┛╮│+╯╮│+╯$/);
 	}
 	expect([terminal.title, terminal.clipboard]).toEqual([undefined, undefined]);
 	expect(terminal.output).not.toMatch(/[\u202E\u009B]/);

@@ -94,5 +94,5 @@ test('through a burst of commits it answers keys and ends on the last write', as
 		if (commit === 500) terminal.press('t', 'f');
 		if (commit % 10 === 0) await sleep(10);
 	}
-	await terminal.until(/Sessions 151[^]*\d\d:\d\d:\d\d ┃[^]*commit 1000/);
+	await terminal.until(/Sessions 151[^]*▸ +commit 1000 .*\d\d:\d\d:\d\d /);
 });

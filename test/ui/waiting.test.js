@@ -32,14 +32,14 @@ test('scrolling, its details, and typing go on while the source is busy', async 
 	const screen = await openOnMany();
 	const release = stall(screen);
 	await screen.controller.press(['j', 'j']);
-	await screen.until(/▸ \S+p2 [^]*Cleanup +keep/);
+	await screen.until(/▸[ ▲]+p2 [^]*Cleanup +keep/);
 	await screen.controller.press(['pgdn', 'j']);
-	await screen.until(/▸ \S+p21 /);
-	expect(screen.text).toMatch(/│ agent:main:irc:direct:p21 [^]*sessionStartedAt[^]*updating…/);
+	await screen.until(/▸[ ▲]+p15 /);
+	expect(screen.text).toMatch(/│ agent:main:irc:direct:p15 [^]*sessionStartedAt[^]*updating…/);
 	await screen.controller.press([...'/p399']);
 	await screen.until(/ \/p399 *$/);
 	release();
-	await screen.until(/Sessions 1 of 400[^]*▸ \S+p399 /);
+	await screen.until(/Sessions 1 of 400[^]*▸[ ▲]+p399 /);
 });
 
 test('stepping through events goes on while the source is busy', async () => {
@@ -66,7 +66,7 @@ test('a key that needs rows which have not come waits for them, and the keys aft
 });
 
 test.each([
-	['1', 'j', /▸ \S+p250 /],
+	['1', 'j', /▸[ ▲]+p250 /],
 	['2', 'k', /▸.* #50 /],
 ])('no key is lost in view %s when they outrun the page', async (view, step, row) => {
 	const screen = await openOnMany();
@@ -78,6 +78,6 @@ test.each([
 
 test('an action of an unknown kind is refused by name', async () => {
 	const {source} = await openOnMany();
-	const request = {kind: 'explode', agentId: 'main', key: key(0)};
+	const request = {kind: 'explode', targets: [{agentId: 'main', key: key(0)}]};
 	await expect(source.preview(request, [])).rejects.toThrow('There is no action "explode".');
 });

@@ -3,7 +3,13 @@ import type {Session} from '../../model/session.js';
 import type {Json} from '../../util/values.js';
 
 /** A gateway method, with its parameters other than the session's key. */
-export type Rpc = {readonly method: string; readonly params: Json};
+export type Rpc = {
+	readonly method: string;
+	readonly params: Json;
+	/** The two parts of a patch, which many sessions can share a call for. */
+	readonly change?: Json;
+	readonly guards?: Json;
+};
 
 /** All that is particular to one action on a session. Its command, key, preview and check are made from this. */
 export type SessionAction = {
@@ -14,23 +20,33 @@ export type SessionAction = {
 		readonly description: string;
 		readonly hint?: string;
 		/** Which of the actions that share a key it means. */
-		readonly when?: (session: Pick<Session, 'pinnedAt'> | undefined) => boolean;
+		readonly when?: (sessions: ReadonlyArray<Pick<Session, 'pinnedAt' | 'archivedAt'>>) => boolean;
 	};
 	/** A release rejects any parameter that it does not know, so the guards are chosen by release. */
 	readonly rpc: (session: Session, rules: Rules) => Rpc;
-	/** Why the gateway would refuse. */
-	readonly obstacle: (session: Session, rules: Rules) => string | undefined;
+	/** Why the gateway would refuse, or must not be asked. */
+	readonly obstacle: (session: Session, rules: Rules, isRunning: boolean) => string | undefined;
 	readonly consequences: (session: Session, rules: Rules, watches: number) => ReadonlyArray<string | false>;
 	/** A message that arrives after the preview would be lost unseen, so it calls for a new preview. */
 	readonly losesNewMessages?: boolean;
 	/** Whether two readings of the row show that it happened. */
-	readonly happened: (before: Session, after: Session) => boolean;
+	readonly happened: (before: Session, after: Session | undefined) => boolean;
+	/** Why nothing was done, for a reply that says so and is no error. */
+	readonly declined?: (reply: Json) => string | undefined;
+	/** The row is written only after the gateway has replied. */
+	readonly showsLate?: boolean;
+	/** The name of the action that takes it back. */
+	readonly undoneBy?: string;
 };
 
 export const archived = ({archivedAt}: Session): string | undefined =>
 	archivedAt === undefined ? undefined : 'the session is archived.';
 
 export function patch(change: Json, {sessionId, lifecycleRevision}: Session, rules: Rules): Rpc {
-	const guards = rules.patchTakesGuards && {expectedSessionId: sessionId, expectedLifecycleRevision: lifecycleRevision};
-	return {method: 'sessions.patch', params: {...change, ...guards}};
+	const guards = rules.patchTakesGuards
+		? {expectedSessionId: sessionId, expectedLifecycleRevision: lifecycleRevision}
+		: {};
+	return {method: 'sessions.patch', params: {...change, ...guards}, change, guards};
 }
+
+export const stillRunning = 'the session is running. Wait for its run to end, or abort it.';

@@ -2,8 +2,13 @@ import {isMainKey} from '../../model/keys.js';
 import {archived, patch, type SessionAction} from './action.js';
 
 export const archive: SessionAction = {
-	summary: 'Archive a session',
-	key: {name: 'a', description: 'Archive it'},
+	summary: 'Archive sessions',
+	key: {
+		name: 'a',
+		description: 'Archive or unarchive it',
+		hint: 'archive',
+		when: sessions => sessions.some(({archivedAt}) => archivedAt === undefined),
+	},
 	rpc: (session, rules) => patch({archived: true}, session, rules),
 	obstacle: session =>
 		archived(session) ?? (isMainKey(session.key) ? 'the gateway does not archive a main session.' : undefined),
@@ -12,5 +17,6 @@ export const archive: SessionAction = {
 		pinnedAt !== undefined && 'Its pin is dropped.',
 	],
 	losesNewMessages: true,
-	happened: (before, after) => before.archivedAt === undefined && after.archivedAt !== undefined,
+	happened: (before, after) => before.archivedAt === undefined && after?.archivedAt !== undefined,
+	undoneBy: 'unarchive',
 };

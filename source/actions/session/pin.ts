@@ -6,8 +6,12 @@ import {archived, patch, type SessionAction} from './action.js';
 const wouldHold = (session: Session, rules: Rules) => pinHolds(session, classifyKey(session.key, rules), rules);
 
 export const pin: SessionAction = {
-	summary: 'Protect a session from cleanup',
-	key: {name: 'p', description: 'Pin or unpin it', when: session => session?.pinnedAt === undefined},
+	summary: 'Protect sessions from cleanup',
+	key: {
+		name: 'p',
+		description: 'Pin or unpin it',
+		when: sessions => sessions.some(({pinnedAt}) => pinnedAt === undefined),
+	},
 	rpc: (session, rules) => patch({pinned: true}, session, rules),
 	obstacle(session, rules) {
 		if (session.pinnedAt !== undefined) return archived(session) ?? 'the session is pinned already.';
@@ -17,5 +21,6 @@ export const pin: SessionAction = {
 	consequences: (session, rules) => [
 		wouldHold(session, rules) ? 'Cleanup will skip it.' : 'On this release the pin does not protect it from cleanup.',
 	],
-	happened: (before, after) => before.pinnedAt === undefined && after.pinnedAt !== undefined,
+	happened: (before, after) => before.pinnedAt === undefined && after?.pinnedAt !== undefined,
+	undoneBy: 'unpin',
 };

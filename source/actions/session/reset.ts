@@ -3,7 +3,7 @@ import {count} from '../../util/values.js';
 import {archived, type SessionAction} from './action.js';
 
 export const reset: SessionAction = {
-	summary: 'Start a session afresh',
+	summary: 'Start sessions afresh',
 	key: {name: 'r', description: 'Reset it', hint: 'reset'},
 	rpc: ({sessionId}, rules) => ({
 		method: 'sessions.reset',
@@ -23,5 +23,6 @@ export const reset: SessionAction = {
 		status === 'running' && 'Its run is interrupted.',
 	],
 	losesNewMessages: true,
-	happened: (before, after) => wasReset(before, after) || before.lifecycleRevision !== after.lifecycleRevision,
+	happened: (before, after) =>
+		after !== undefined && (wasReset(before, after) || before.lifecycleRevision !== after.lifecycleRevision),
 };

@@ -1,11 +1,13 @@
 import {countsTowardsCap} from '../../model/cleanup/plan.js';
 import {isCronRunKey} from '../../model/keys.js';
 import {roleOf} from '../../model/session.js';
+import {jobIdOf} from '../../model/session-name.js';
 import {collect, type Task} from '../../util/task.js';
 import {day, exactDuration, shortDuration} from '../../util/units.js';
 import {count, groupBy} from '../../util/values.js';
 import {commandFor, ifAny, listed, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
+const manyWindows = 200;
 const automationRoles = new Set(['cron', 'hook', 'child']);
 
 export function* automationPileup(predictions: Predictions): Task<Diagnosis[]> {
@@ -26,6 +28,9 @@ export function* automationPileup(predictions: Predictions): Task<Diagnosis[]> {
 	const runs = rows.map(row => row.session).filter(session => isCronRunKey(session.key));
 	const {cronRetention = Infinity} = limits;
 	const overdue = runs.filter(run => now - (run.updatedAt ?? now) > 2 * cronRetention);
+	const hoards = stores
+		.flatMap(({histories}) => histories)
+		.filter(({key, windows}) => windows >= manyWindows && jobIdOf(key));
 	const shortensRuns = runs.length > 0 && !limits.cronDoubt && cronRetention > day;
 
 	return [
@@ -59,6 +64,24 @@ export function* automationPileup(predictions: Predictions): Task<Diagnosis[]> {
 			fix: {
 				summary: 'The reaper runs only while the gateway’s cron service does. Check that, or clean up the orphans.',
 				command: commandFor(snapshot, 'openclaw', 'cron', 'status'),
+			},
+			lead: {to: 'session', key: first.key},
+		})),
+		...ifAny(hoards, first => ({
+			cause: 'windows',
+			severity: 'info',
+			title: `${count(hoards.length, 'cron job keeps', 'cron jobs keep')} the transcripts of hundreds of runs`,
+			basis: 'observed',
+			keys: hoards.map(({key}) => key),
+			evidence: listed(
+				hoards,
+				({key, windows, oldestAt}) =>
+					`${key} holds ${windows} windows, the oldest ${shortDuration(now - oldestAt)} old`,
+			),
+			fix: {
+				summary:
+					'cron.sessionRetention does not govern windows. Only the disk budget, session.maintenance.maxDiskBytes, removes them.',
+				command: commandFor(snapshot, 'clawloupe', 'cleanup', '--sizes'),
 			},
 			lead: {to: 'session', key: first.key},
 		})),

@@ -5,18 +5,18 @@ import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.j
 const inARow = 3;
 
 export function cronFailing({snapshot, now}: Facts): Diagnosis[] {
-	const jobs = (snapshot.shared.records?.failingJobs() ?? []).filter(job => job.failures >= inARow);
+	const jobs = (snapshot.shared.runs?.jobs() ?? []).filter(job => job.enabled && job.failures >= inARow);
 	return ifAny(jobs, first => ({
 		cause: 'failing',
 		severity: 'warning',
 		title: `${count(jobs.length, 'cron job keeps', 'cron jobs keep')} failing`,
 		basis: 'observed',
 		keys: [],
-		evidence: listed(jobs, ({name, failures, lastRunAt, error}) =>
+		evidence: listed(jobs, ({name, failures, lastRunAt, lastError}) =>
 			[
 				`${name}: ${failures} runs in a row`,
 				lastRunAt && `, the last ${shortDuration(now - lastRunAt)} ago`,
-				error && ` (${error})`,
+				lastError && ` (${lastError})`,
 			]
 				.filter(Boolean)
 				.join(''),
@@ -25,5 +25,6 @@ export function cronFailing({snapshot, now}: Facts): Diagnosis[] {
 			summary: 'Read its runs, and mend or disable the job.',
 			command: commandFor(snapshot, 'openclaw', 'cron', 'runs', `--id=${first.id}`),
 		},
+		lead: {to: 'runs', filter: 'is:failed kind:cron'},
 	}));
 }

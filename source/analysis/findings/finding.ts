@@ -26,7 +26,7 @@ export type Lead =
 	| {readonly to: 'session' | 'watchers'; readonly key: string}
 	| {readonly to: 'trace'; readonly message: Message}
 	| {readonly to: 'simulation'; readonly edits: readonly Edit[]}
-	| {readonly to: 'messages'; readonly filter: string}
+	| {readonly to: 'messages' | 'runs'; readonly filter: string}
 	| {readonly to: 'cleanup'; readonly daysAhead?: number};
 
 export type Diagnosis = {

@@ -61,6 +61,7 @@ export type Checkup = {
 	readonly skipped: ReadonlyArray<{readonly id: string; readonly code: string; readonly reason: string}>;
 	/** The plan that the findings were drawn from. */
 	readonly cleanup?: CleanupPlan;
+	readonly conversations?: readonly Conversation[];
 };
 
 function* predict({snapshot, now}: Facts, conversations: readonly Conversation[]): Task<Predictions> {
@@ -103,5 +104,5 @@ export function* diagnose(snapshot: Snapshot, now: number): Task<Checkup> {
 		yield;
 	}
 	findings.sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
-	return {findings, skipped, cleanup: predictions?.cleanup};
+	return {findings, skipped, cleanup: predictions?.cleanup, conversations};
 }

@@ -1,5 +1,6 @@
 import {fates} from '../../model/messages/fate.js';
 import {usageError} from '../../util/failure.js';
+import {requireKnownField} from '../../util/filter-words.js';
 import {fold, own} from '../../util/values.js';
 import type {Journey} from './journey.js';
 
@@ -62,6 +63,7 @@ export function journeyFilter(query: string): Test {
 		.filter(Boolean)
 		.map((word): Test => {
 			const [, not, name = '', value = ''] = /^(!?)([a-z]+):(.*)$/s.exec(word) ?? [];
+			requireKnownField(word, Object.keys(fields));
 			const test = own(fields, name)?.(value) ?? anywhere(word);
 			return not ? journey => !test(journey) : test;
 		});

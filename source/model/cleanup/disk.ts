@@ -20,7 +20,11 @@ export type DiskUse = {
 	readonly totalBytes: number;
 	readonly files: readonly StoredFile[];
 	/** SQLite: transcripts of earlier generations, oldest first. */
-	readonly pastTranscripts: ReadonlyArray<{readonly sessionId: string; readonly key: string}>;
+	readonly pastTranscripts: ReadonlyArray<{
+		readonly sessionId: string;
+		readonly key: string;
+		readonly updatedAt: number;
+	}>;
 	/** JSON: what each row takes up in `sessions.json`. */
 	readonly entryBytes?: (key: string) => number;
 };

@@ -1,5 +1,7 @@
 import type {Participant, ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
+import type {Digest} from '../../model/digest.js';
+import type {Hit, Search} from '../../model/search.js';
 import type {Session} from '../../model/session.js';
 import type {TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
@@ -28,6 +30,11 @@ export type StoreQueries = {
 	transcriptReader(key: string, earliest: number): TranscriptReader;
 	/** The sessions that a chat has written into, where the store records that. */
 	chatLinks(chat: ChatOnAccount): ChatLink[];
+	/** Of all its transcripts, those before a reset included. */
+	digest(session: Session): Task<Digest>;
+	search(search: Search): Task<readonly Hit[]>;
+	/** The bytes that each key holds. */
+	sizes(): Task<Map<string, number>>;
 	transcriptStartedAt(session: Session): number | undefined;
 	lacksMessages(session: Session): boolean;
 	diskUse(): Task<DiskUse>;

@@ -1,11 +1,14 @@
 import path, {dirname} from 'node:path';
 import type {ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
+import {addEntry, emptyDigest, type Digest} from '../../model/digest.js';
+import {hitIn, newest, type Hit, type Search} from '../../model/search.js';
 import {newestFirst, type Session} from '../../model/session.js';
 import {isMessage, transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
-import type {Task} from '../../util/task.js';
+import {memo} from '../../util/memo.js';
+import {collect, each, type Task} from '../../util/task.js';
 import {mebibyte} from '../../util/units.js';
-import {addTo} from '../../util/values.js';
+import {addTo, groupBy} from '../../util/values.js';
 import {fingerprintOf, namesIn, realPath, statOf} from '../files/file-system.js';
 import {readJsonl, readRange} from '../files/jsonl.js';
 import type {AuditTrail} from '../shared/audit.js';
@@ -26,6 +29,7 @@ const nameBeforeArchiving = (name: string) => name.replace(/\.jsonl\.(reset|dele
 export class JsonStore implements Backend {
 	readonly format = 'json';
 	readonly #folder: string;
+	readonly #archives = memo<Map<string, string[]>>();
 	#entries = new Map<string, Entry>();
 	#noticedAs = '';
 	#isBehind = false;
@@ -110,6 +114,34 @@ export class JsonStore implements Backend {
 		return [];
 	}
 
+	*digest({key}: Session): Task<Digest> {
+		const digest = emptyDigest();
+		yield* each(this.transcript(key), entry => addEntry(digest, entry));
+		return digest;
+	}
+
+	/** There is no index, so all of it is the rest. */
+	*search({query, part, most}: Search): Task<readonly Hit[]> {
+		let hits: readonly Hit[] = [];
+		for (const {key} of part === 'rest' ? this.rows() : []) {
+			hits = newest(hits, yield* collect(this.transcript(key), entry => hitIn(query, key, entry)), most);
+			yield;
+		}
+		return hits;
+	}
+
+	*sizes(): Task<Map<string, number>> {
+		const {files} = yield* this.diskUse();
+		const filesOf = groupBy(files, file => sessionIdIn(file.name));
+		const sizes = new Map<string, number>();
+		yield* each(this.rows(), session => {
+			const {key} = session;
+			const ids = this.#earlierIds(key, session).add(sessionIdIn(path.basename(this.#transcriptFile(session))));
+			sizes.set(key, (this.#entries.get(key)?.bytes ?? 0) + bytesOf([...ids].flatMap(id => filesOf.get(id) ?? [])));
+		});
+		return sizes;
+	}
+
 	transcriptStartedAt(session: Session): number | undefined {
 		const file = this.#transcriptFile(session);
 		if (!statOf(file)?.isFile()) return undefined;
@@ -175,20 +207,25 @@ export class JsonStore implements Backend {
 		const read = (name: string) =>
 			readJsonl(path.join(this.#folder, name), sizes && (sizes.get(name) ?? sizes.get(nameBeforeArchiving(name)) ?? 0));
 		if (session) yield* read(path.basename(this.#transcriptFile(session)));
-		const earlier = new Set([
-			...(session?.formerSessionIds ?? []),
-			...this.audit.sessionIdsOf(this.table.agentId, key),
-		]);
-		const archives = namesIn(this.#folder)
-			.filter(
-				name => earlier.has(sessionIdIn(name)) && nameBeforeArchiving(name) !== name && !name.includes('.trajectory'),
-			)
+		const archives = [...this.#earlierIds(key, session)]
+			.flatMap(id => this.#archivesById().get(id) ?? [])
 			.map(name => ({name, at: archivedAtOf(name) ?? 0}))
 			.sort((a, b) => b.at - a.at);
 		for (const {name, at} of archives) {
 			if (name.includes('.reset.') && (sizes?.has(name) ?? true)) yield {at, kind: 'reset'};
 			yield* read(name);
 		}
+	}
+
+	#earlierIds(key: string, session: Session | undefined): Set<string> {
+		return new Set([...(session?.formerSessionIds ?? []), ...this.audit.sessionIdsOf(this.table.agentId, key)]);
+	}
+
+	#archivesById(): Map<string, string[]> {
+		const isArchive = (name: string) => nameBeforeArchiving(name) !== name && !name.includes('.trajectory');
+		return this.#archives([fingerprintOf(this.#folder), this.#entries], () =>
+			groupBy(namesIn(this.#folder).filter(isArchive), sessionIdIn),
+		);
 	}
 
 	/** `sessionFile` is an absolute path on the gateway's host. Only its name is used, so a copy never reads the original. */

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type {Participant, ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
+import {addDigest, emptyDigest, type Digest} from '../../model/digest.js';
+import type {Hit, Search} from '../../model/search.js';
 import type {Session} from '../../model/session.js';
 import {isMessage, type TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
@@ -14,8 +16,16 @@ import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import type {SessionTable} from './session-table.js';
 import {readChatLinks, type ChatLink, type ChatOnAccount} from './sqlite-chat-links.js';
 import {SqliteRows} from './sqlite-rows.js';
+import {searchDatabase} from './sqlite-search.js';
 import {readParticipants, readChats} from './sqlite-senders.js';
-import {readTranscript, readTranscriptFrom, readTranscriptStart} from './sqlite-transcript.js';
+import {readSizes} from './sqlite-sizes.js';
+import {
+	readTranscript,
+	readTranscriptFrom,
+	readTranscriptStart,
+	tallyTranscript,
+	type Tally,
+} from './sqlite-transcript.js';
 
 /** The tables that say who wrote where, each with the columns that a write to it moves. */
 const summedColumns = {
@@ -25,11 +35,15 @@ const summedColumns = {
 	session_windows: ['updated_at'],
 };
 
+/** One with this many turns is not added up again from its start. */
+const longTranscript = 100;
+
 /** An agent's `openclaw-agent.sqlite`. */
 export class SqliteStore implements Backend {
 	readonly format = 'sqlite';
 	readonly path: string;
 	readonly #rows: SqliteRows;
+	readonly #tallies = new Map<string, Tally>();
 	#isLoaded = false;
 	#hasReadRecent = false;
 	#lastTurn = 0;
@@ -120,6 +134,24 @@ export class SqliteStore implements Backend {
 		return readChatLinks(this.database, chat);
 	}
 
+	*digest({key}: Session): Task<Digest> {
+		const digest = emptyDigest();
+		for (const sessionId of this.database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : []) {
+			const tally = yield* tallyTranscript(this.database, sessionId, this.#sessionsDir, this.#tallies.get(sessionId));
+			if (tally.events >= longTranscript) this.#tallies.set(sessionId, tally);
+			addDigest(digest, tally.digest);
+		}
+		return digest;
+	}
+
+	search(search: Search): Task<readonly Hit[]> {
+		return searchDatabase(this.database, id => readTranscript(this.database, id, this.#sessionsDir), search);
+	}
+
+	sizes(): Task<Map<string, number>> {
+		return readSizes(this.database);
+	}
+
 	transcriptStartedAt({sessionId = ''}: Session): number | undefined {
 		return this.database.hasTable('transcript_events') ? readTranscriptStart(this.database, sessionId) : undefined;
 	}
@@ -180,7 +212,7 @@ export class SqliteStore implements Backend {
 
 	*#pastTranscripts(): Task<DiskUse['pastTranscripts']> {
 		if (!this.database.hasTable('session_windows')) return [];
-		const past: Array<{sessionId: string; key: string; updatedAt: number}> = [];
+		const past: Array<DiskUse['pastTranscripts'][number]> = [];
 		const sql =
 			'SELECT rowid, session_id, session_key, updated_at FROM session_windows WHERE rowid > ? ORDER BY rowid LIMIT 1000';
 		for (let from: number | undefined = -1; from !== undefined;) {

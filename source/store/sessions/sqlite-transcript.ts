@@ -1,8 +1,10 @@
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import {decompress} from 'fzstd';
+import {addDigest, addEntry, emptyDigest, type Digest} from '../../model/digest.js';
 import {transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
 import {messageOf} from '../../util/failure.js';
+import type {Task} from '../../util/task.js';
 import {mebibyte, shortSize} from '../../util/units.js';
 import {asRecord, asText, parseRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
@@ -94,4 +96,31 @@ export function* readTranscriptFrom(
 export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: string): number | undefined {
 	const rows = database.tuples<EventRow>(`${selectEvents(database)} ORDER BY seq LIMIT 1`, sessionId);
 	return rows.flatMap(entriesOf).find(entry => entry.kind === 'start')?.at;
+}
+
+/** How far a transcript has been added up. */
+export type Tally = {readonly digest: Digest; readonly lastSeq: number; readonly events: number};
+
+/** Adds what was written since an earlier tally. Tool results are most of a transcript, and are not parsed. */
+export function* tallyTranscript(
+	database: ReadOnlyDatabase,
+	sessionId: string,
+	sessionsDir: string,
+	earlier?: Tally,
+): Task<Tally> {
+	const counts = `(event_json IS NULL OR instr(event_json, '"usage"') OR instr(event_json, '"senderName"'))`;
+	const sql = `${selectEvents(database)} AND seq > ? AND ${counts} ORDER BY seq LIMIT ${eventsPerPage}`;
+	const digest = emptyDigest();
+	if (earlier) addDigest(digest, earlier.digest);
+	let {lastSeq = -1, events = 0} = earlier ?? {};
+	for (;;) {
+		const rows = database.tuples<EventRow>(sql, sessionId, lastSeq);
+		for (const entry of rows.flatMap(entriesOf)) addEntry(digest, entry);
+		lastSeq = rows.at(-1)?.[0] ?? lastSeq;
+		events += rows.length;
+		if (rows.length < eventsPerPage) break;
+		yield;
+	}
+	if (events === 0) for (const entry of coldEntries(database, sessionId, sessionsDir)) addEntry(digest, entry);
+	return {digest, lastSeq, events};
 }

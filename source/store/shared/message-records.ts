@@ -1,16 +1,7 @@
 import type {Run} from '../../model/messages/arrival.js';
-import {asNumber, asText, parseRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {Ingress} from './ingress.js';
 import {TelegramCache} from './telegram-cache.js';
-
-export type CronJob = {
-	readonly id: string;
-	readonly name: string;
-	readonly failures: number;
-	readonly lastRunAt?: number;
-	readonly error?: string;
-};
 
 export type RunStart = {
 	readonly runId: string;
@@ -20,7 +11,7 @@ export type RunStart = {
 	readonly at: number;
 };
 
-/** What the shared database keeps about messages, runs and jobs. A table that a release lacks reads as empty. */
+/** What the shared database keeps about messages and their runs. A table that a release lacks reads as empty. */
 export class MessageRecords {
 	readonly #ingress: Ingress;
 	readonly #cache: TelegramCache;
@@ -74,18 +65,6 @@ export class MessageRecords {
 				to,
 			).length > 0
 		);
-	}
-
-	/** The enabled jobs whose latest run failed. */
-	failingJobs(): CronJob[] {
-		if (!this.database.columnsOf('cron_jobs').includes('state_json')) return [];
-		return this.database
-			.from<[string, string, string]>('cron_jobs', 'job_id, name, state_json', 'WHERE enabled')
-			.flatMap(([id, name, json]) => {
-				const {consecutiveErrors, lastRunAtMs, lastError} = parseRecord(json);
-				const failures = asNumber(consecutiveErrors);
-				return failures ? {id, name, failures, lastRunAt: asNumber(lastRunAtMs), error: asText(lastError)} : [];
-			});
 	}
 
 	/** Changes when any of this does. */

@@ -12,6 +12,7 @@ import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
 import {AuditTrail} from './audit.js';
 import {MessageRecords} from './message-records.js';
 import {pairingInFiles, pairingInTables, type Pairing} from './pairing.js';
+import {RunRecords} from './run-records.js';
 import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
 
@@ -28,6 +29,9 @@ export type SharedFacts = {
 	readonly pairing?: Pairing;
 	/** Changes when `records` or `pairing` do. */
 	readonly messageStamp?: string;
+	readonly runs?: RunRecords;
+	/** Changes when `runs` do. */
+	readonly runStamp?: string;
 	readonly latestArrivalAt: number;
 	readonly cursors: readonly Cursor[];
 	readonly runtimeBindings: readonly RuntimeBinding[];
@@ -45,6 +49,7 @@ export class SharedStore {
 	readonly #database: ReadOnlyDatabase;
 	readonly #log: SignalLog;
 	readonly #records: MessageRecords;
+	readonly #runs: RunRecords;
 	readonly #pairing: Record<Rules['pairingIn'], Pairing>;
 	#cursorStamp: unknown;
 	#isWritten = false;
@@ -55,6 +60,7 @@ export class SharedStore {
 		this.#database = new ReadOnlyDatabase(this.path, patience);
 		this.#log = new SignalLog(this.#database);
 		this.#records = new MessageRecords(this.#database);
+		this.#runs = new RunRecords(this.#database);
 		this.#pairing = {
 			tables: pairingInTables(this.#database),
 			files: pairingInFiles(path.join(stateDir, 'credentials')),
@@ -103,7 +109,7 @@ export class SharedStore {
 				this.#historyStamp = JSON.stringify([
 					pruned,
 					this.audit.reread(),
-					this.#records.failingJobs(),
+					this.#runs.jobs(),
 					Math.round(Number(freePages) / 16),
 				]);
 			});
@@ -172,6 +178,8 @@ export class SharedStore {
 			records: this.#records,
 			pairing,
 			messageStamp,
+			runs: this.#runs,
+			runStamp: this.#runs.stamp(),
 			latestArrivalAt: latestArrivalAt ?? 0,
 			cursors: this.#readCursors(),
 			runtimeBindings: isDeepStrictEqual(bindings, known) ? known : bindings,

@@ -18,6 +18,7 @@ const cancel = button('esc', 'cancel');
 
 function contentOf(dialog: DialogState, moment: Moment): {title: string; blocks: readonly Block[]; buttons: Line} {
 	switch (dialog.kind) {
+		case 'palette':
 		case 'help':
 			return {title: 'Keys', blocks: helpBlocks(moment), buttons: close};
 		case 'preparing':
@@ -40,7 +41,7 @@ function TextAndButtons({lines, buttons}: {readonly lines: readonly Line[]; read
 	const {state} = useScreen();
 	const {width, height} = usePane();
 	const text = useScrolled(lines, height - 2);
-	const answer = isAsking(state) ? typedLine(state.fields.confirmation ?? '', width - lineWidth(buttons)) : [];
+	const answer = isAsking(state) ? typedLine(state, width - lineWidth(buttons)) : [];
 	return <Body lines={[...text.lines, [], [...buttons, ...answer]]} note={text.note} />;
 }
 

@@ -28,10 +28,9 @@ function hintLine(bindings: readonly KeyBinding[], width: number): Line {
 }
 
 function footerLine({state, bindings, size: {width}}: Frame): Line {
-	const {view, editing, fields, toast, progress, dialog} = state;
+	const {view, editing, toast, progress, dialog} = state;
 	const label = editing?.field === filterField(view) ? '/' : editing?.prompt?.label.concat(' ');
-	if (editing && label && !dialog)
-		return [strong(` ${label}`), ...typedLine(fields[editing.field] ?? '', width - label.length - 2)];
+	if (editing && label && !dialog) return [strong(` ${label}`), ...typedLine(state, width - label.length - 2)];
 	if (toast) return [(toast.isError ? bad : accent)(` ${toast.text}`)];
 	return progress ? [warn(` ● ${progress}…`)] : hintLine(bindings, width);
 }

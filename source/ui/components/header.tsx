@@ -6,8 +6,7 @@ import {needsAttention, severityStyles} from '../../wording/findings.js';
 import {fullTime, zoneName} from '../../wording/time.js';
 import {bannerLines} from '../banners.js';
 import type {Frame} from '../frame.js';
-import {homeView} from '../state.js';
-import {tabs} from '../views/index.js';
+import {modeMarks, tabLabels} from '../tabs.js';
 import {useScreen} from './context.js';
 import {Placed, Rows} from './rows.js';
 
@@ -31,7 +30,8 @@ function findingsBadge({findings: answer, overview}: Frame): Span {
 function statusLine(frame: Frame): Line {
 	const {width} = frame.size;
 	const {stateDir, home, release, gateway, dmScope, clock, zoneSource, agentId, isDemo} = frame.overview;
-	const right = [' ', frame.state.paused ? warn('○ paused') : good('● live'), '  ', findingsBadge(frame), ' '];
+	const pace = gateway === 'up' || gateway === 'unseen' ? good('● live') : dim('from disk');
+	const right = [' ', frame.state.paused ? warn('○ paused') : pace, '  ', findingsBadge(frame), ' '];
 	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gateways[gateway]];
 	const extras = [
 		agentId && `agent ${agentId}`,
@@ -48,16 +48,14 @@ function statusLine(frame: Frame): Line {
 	return spread([name, place, ...facts.flatMap(fact => [dim(' · '), fact])], right, width);
 }
 
-function tabLine({state, view, overview, size: {width}}: Frame): Line {
-	const {whatIfs, readOnly, isDemo, clock} = overview;
-	const active = view.tab ? view.id : (state.cameFrom ?? homeView);
-	const marks = [whatIfs.length > 0 && warn('what-if '), readOnly && dim('read-only ')].flatMap(mark => mark || []);
-	const labelsWith = (letters: number) =>
-		tabs.flatMap(({id, tab = 0, title: name}): Span[] =>
-			id === active ? [{text: ` ${tab} ${name} `, style: 'tab'}] : [dim(` ${tab} `), `${name.slice(0, letters)} `],
-		);
-	const whole = labelsWith(Infinity);
-	const labels = lineWidth([...whole, ...marks]) <= width ? whole : labelsWith(4);
+function tabLine(frame: Frame): Line {
+	const {
+		overview,
+		size: {width},
+	} = frame;
+	const {whatIfs, isDemo, clock} = overview;
+	const marks = modeMarks(overview);
+	const labels = tabLabels(frame).flatMap(({line}) => line);
 	const time = dim(`${fullTime(clock.now, clock).slice(0, 16)} `);
 	const showsTime = (isDemo || whatIfs.includes('--now')) && lineWidth([...labels, ...marks, time]) < width;
 	return spread(labels, showsTime ? [...marks, time] : marks, width);

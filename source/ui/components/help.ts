@@ -1,20 +1,14 @@
 import {blank, type Block} from '../../terminal/flow.js';
 import {fit, strong, title} from '../../terminal/line.js';
+import {filterHelp} from '../../wording/filters.js';
 import {helpLines, keyGroups} from '../keys/table.js';
 import type {Moment} from '../view.js';
 
-const filterHelp: Block[] = [
-	[title('Filtering sessions')],
-	[
-		'Words match the key, label, peer id or session id. Fields: channel:telegram kind:group account:work status:failed is:stale is:running is:pinned is:archived idle>7d started<1h updated>30d. A leading ! negates a field.',
-	],
-	[title('Filtering messages')],
-	[
-		'from:NAME chat:ID fate:pairing channel:slack account:work key:KEY is:unanswered is:dropped is:failed is:inferred, or a word for a name, an id or a fate.',
-	],
-	[title('Filtering events')],
-	['session:TEXT kind:TEXT actor:TEXT, or a word for any of the three.'],
-];
+const filterBlocks = Object.entries(filterHelp).flatMap(([list, lines]): Block[] => [
+	[title(`Filtering ${list}`)],
+	...lines.map(line => [line]),
+	blank,
+]);
 
 /** The keys of the view under the dialog. */
 export function helpBlocks(moment: Moment): Block[] {
@@ -29,5 +23,5 @@ export function helpBlocks(moment: Moment): Block[] {
 			})),
 			blank,
 		]);
-	return [...groups, ...filterHelp];
+	return [...groups, ...filterBlocks.slice(0, -1)];
 }

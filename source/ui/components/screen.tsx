@@ -4,6 +4,7 @@ import {cut, type Palette} from '../../terminal/line.js';
 import type {Drawn} from '../controller.js';
 import type {Frame} from '../frame.js';
 import {isTooSmall, smallest} from '../layout.js';
+import {CommandPalette} from './command-palette.js';
 import {ScreenContext} from './context.js';
 import {Dialog} from './dialog.js';
 import {Footer} from './footer.js';
@@ -25,7 +26,11 @@ export function Screen({frame, palette, drawn}: Props): ReactNode {
 					<>
 						<Header />
 						<view.Component {...props} />
-						{state.dialog && <Dialog dialog={state.dialog} />}
+						{frame.commands ? (
+							<CommandPalette commands={frame.commands} />
+						) : (
+							state.dialog && <Dialog dialog={state.dialog} />
+						)}
 						<Footer />
 					</>
 				)}

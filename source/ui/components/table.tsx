@@ -1,10 +1,10 @@
-import type {ReactNode} from 'react';
+import {useLayoutEffect, type ReactNode} from 'react';
 import type {Page} from '../../questions/page.js';
-import {inverse, plain, spaces, strong, type Line} from '../../terminal/line.js';
+import {fit, inverse, plain, spaces, strong, type Line} from '../../terminal/line.js';
 import {tableFor, type Column} from '../../terminal/table.js';
 import {topOf, type List, type RowOf} from '../list.js';
 import {Body} from './border.js';
-import {usePane} from './context.js';
+import {usePane, useScreen} from './context.js';
 import {Notice} from './notice.js';
 
 type Columns<Row> = ReadonlyArray<Column<Row>>;
@@ -19,6 +19,8 @@ type Props<P extends Page<unknown>> = {
 	readonly note?: string;
 	/** Stands above the first row of all. */
 	readonly preface?: Line;
+	/** For a list that gets a pane beside it in a wider terminal, and must then not show less. */
+	readonly widest?: number;
 };
 
 export const markerWidth = 2;
@@ -30,18 +32,32 @@ export function markedLine(line: Line, isSelected: boolean, hasBar: boolean): Li
 }
 
 /** A list as columns. Only the rows in sight are drawn. */
-export function Table<P extends Page<unknown>>({list, columns, empty, note, preface}: Props<P>): ReactNode {
-	const {width, height, isFocused} = usePane();
+export function Table<P extends Page<unknown>>({
+	list,
+	columns,
+	empty,
+	note,
+	preface,
+	widest = Infinity,
+}: Props<P>): ReactNode {
+	const {id, width, height, isFocused} = usePane();
+	const {drawn} = useScreen();
 	const {value: page, index, selected} = list;
-	if (!page || !selected) return <Notice text={empty} />;
 	const room = height - 1;
 	const top = topOf(list, room);
+	const prefaces = preface && top === 0 && index < room - 1 ? [preface] : [];
+	useLayoutEffect(() => void drawn.rowsAbove.set(id, 1 + prefaces.length), [drawn, id, prefaces.length]);
+	if (!page || !selected) return <Notice text={empty} />;
 	const rows: ReadonlyArray<RowOf<P>> = page.rows.slice(top - page.offset, top - page.offset + room);
-	const table = tableFor(typeof columns === 'function' ? columns(rows) : columns, width - markerWidth);
+	const table = tableFor(
+		typeof columns === 'function' ? columns(rows) : columns,
+		Math.min(width, widest) - markerWidth,
+	);
+	const lineOf = (row: RowOf<P>) => (row === selected ? fit(table.line(row), width - markerWidth) : table.line(row));
 	const lines = [
 		[spaces(markerWidth), ...table.header],
-		...(preface && top === 0 && index < room - 1 ? [preface] : []),
-		...rows.map(row => markedLine(table.line(row), row === selected, isFocused)),
+		...prefaces,
+		...rows.map(row => markedLine(lineOf(row), row === selected, isFocused)),
 	];
 	return <Body lines={lines} note={note ?? (page.total > room ? `${index + 1}/${page.total}` : undefined)} />;
 }

@@ -3,6 +3,7 @@ import type {DemoMove, Source} from '../../sources/source.js';
 import type {PaneId} from '../state.js';
 import type {UiEvent} from '../ui-event.js';
 import type {Clip, Moment, Ui} from '../view.js';
+import type {Command} from './palette.js';
 
 /** What a key's handler can see and do. */
 export type Controls = {
@@ -19,6 +20,9 @@ export type Controls = {
 	/** Previews an action and asks. `whatIfs` are settings on screen that are not the real ones. */
 	readonly request: (request: Request, whatIfs?: readonly string[]) => void;
 	readonly confirm: () => void;
+	/** Does what a key would. */
+	readonly press: (key: string) => Promise<void>;
+	readonly commands: () => readonly Command[];
 	readonly moveDemo: (move: DemoMove) => Promise<string | undefined>;
 	readonly quit: () => void;
 };
@@ -29,6 +33,8 @@ export type KeyBinding = {
 	readonly keys: readonly string[];
 	/** Bindings with the same description share a line of the help. */
 	readonly description: string;
+	/** Its line in the palette, where the description fits several bindings. */
+	readonly command?: string;
 	/** Its word in the footer, if it has a place there. */
 	readonly hint?: string;
 	/** It applies only when this holds. */

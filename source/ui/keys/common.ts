@@ -3,6 +3,7 @@ import {dialogPane} from '../state.js';
 import {cleanupView} from '../views/cleanup/index.js';
 import {tabs} from '../views/index.js';
 import {compareScopes} from '../views/routing/keys.js';
+import {startSearch} from '../views/search/state.js';
 import {bothWays, type Controls, type KeyBinding} from './binding.js';
 import {copyFocused, move, send, startFilter} from './handlers.js';
 
@@ -31,6 +32,7 @@ export const everywhere: KeyBinding[] = [
 	...tabs.map(view => ({
 		keys: [String(view.tab)],
 		description: 'Switch view',
+		command: `Go to ${view.title}`,
 		run: view.enter ?? send({type: 'show', view: view.id}),
 	})),
 	...bothWays({
@@ -41,6 +43,20 @@ export const everywhere: KeyBinding[] = [
 		run: ({dispatch}, by) => dispatch({type: 'cycle-pane', by}),
 	}),
 	{keys: ['/'], description: 'Filter the list as you type; in a timeline, search', hint: 'filter', run: startFilter},
+	{keys: ['F', 'ctrl+f'], description: 'Find words in all transcripts', hint: 'find', run: send(...startSearch)},
+	{
+		keys: [':', 'ctrl+p'],
+		description: 'The command palette',
+		hint: 'commands',
+		run: send({type: 'dialog', dialog: {kind: 'palette'}}),
+	},
+	{
+		keys: ['u'],
+		description: 'Undo the last pin, unpin, archive or unarchive',
+		hint: 'undo',
+		when: ({state}) => state.undo !== undefined,
+		run: ({ui: {state}, request}) => state.undo && request(state.undo),
+	},
 	{keys: ['d'], description: 'Compare the dmScope values; again for the next one', hint: 'dmScope', run: compareScopes},
 	{keys: ['y'], description: 'Copy the key, fragment or notice', hint: 'copy', run: copyFocused},
 	{

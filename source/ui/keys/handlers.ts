@@ -1,7 +1,7 @@
 import {clamp} from '../../util/values.js';
 import {roomIn} from '../areas.js';
 import {moved} from '../list.js';
-import {dialogPane, filterField, filterOf} from '../state.js';
+import {dialogPane, filterField, filterOf, type PaneId} from '../state.js';
 import type {UiEvent} from '../ui-event.js';
 import type {Controls, Handler, Prompt} from './binding.js';
 
@@ -18,10 +18,10 @@ export async function copyFocused({answered, copy}: Controls): Promise<void> {
 	copy(await answered(ui => ui.view.panes[ui.focus]?.copy?.(ui)));
 }
 
-/** Moves the selection of the focused list, or scrolls the focused text or the dialog. `by` may be infinite. */
-export async function move({answered, dispatch, lastTop}: Controls, by: number): Promise<void> {
+/** Moves the selection of a list, or scrolls a text or the dialog. `by` may be infinite. */
+export async function move({answered, dispatch, lastTop}: Controls, by: number, inPane?: PaneId): Promise<void> {
 	const event = await answered((ui): UiEvent | undefined => {
-		const pane = ui.state.dialog ? dialogPane : ui.focus;
+		const pane = ui.state.dialog ? dialogPane : (inPane ?? ui.focus);
 		const list = ui.view.panes[pane]?.list?.(ui);
 		if (list) return moved(list, by, roomIn(ui, pane));
 		const last = Math.min(lastTop(pane), Number.MAX_SAFE_INTEGER);

@@ -1,5 +1,6 @@
 import {cycled} from '../../util/values.js';
-import {consent, type FieldId} from '../state.js';
+import type {Stretch} from '../caret.js';
+import {consent, isAsking, type FieldId} from '../state.js';
 import type {Ui} from '../view.js';
 import {bothWays, type Controls, type KeyBinding} from './binding.js';
 import {move, send, startFilter} from './handlers.js';
@@ -21,9 +22,26 @@ async function accept(controls: Controls): Promise<void> {
 	else await controls.answered(ui => ui.view.panes[ui.focus]?.list?.(ui));
 }
 
-const erasing: KeyBinding[] = [
-	{keys: ['backspace'], description: 'Erase a character', run: send({type: 'erase', what: 'character'})},
-	{keys: ['ctrl+w'], description: 'Erase a word', run: send({type: 'erase', what: 'word'})},
+const caret = (keys: readonly string[], description: string, over: Stretch): KeyBinding => ({
+	keys,
+	description,
+	run: send({type: 'move-caret', over}),
+});
+
+export const inField: KeyBinding[] = [
+	caret(['left'], 'Move the caret', 'character-back'),
+	caret(['right'], 'Move the caret', 'character-on'),
+	caret(['ctrl+left', 'alt+left', 'alt+b'], 'Move it by a word', 'word-back'),
+	caret(['ctrl+right', 'alt+right', 'alt+f'], 'Move it by a word', 'word-on'),
+	// In a preview, Home and End scroll.
+	{...caret(['home'], 'Move it to the start or the end', 'start'), when: ({state}) => !isAsking(state)},
+	caret(['ctrl+a'], 'Move it to the start or the end', 'start'),
+	{...caret(['end'], 'Move it to the start or the end', 'end'), when: ({state}) => !isAsking(state)},
+	caret(['ctrl+e'], 'Move it to the start or the end', 'end'),
+	{keys: ['backspace'], description: 'Erase a character', run: send({type: 'erase', what: 'character-back'})},
+	{keys: ['delete'], description: 'Erase a character', run: send({type: 'erase', what: 'character-on'})},
+	{keys: ['ctrl+w'], description: 'Erase a word', run: send({type: 'erase', what: 'word-back'})},
+	{keys: ['ctrl+k'], description: 'Erase to the end', run: send({type: 'erase', what: 'end'})},
 	{keys: ['ctrl+u'], description: 'Erase everything', hint: 'clear', run: send({type: 'erase', what: 'all'})},
 ];
 
@@ -39,7 +57,6 @@ export const typing: KeyBinding[] = [
 		run: editNeighbour,
 	}),
 	...bothWays({forward: ['down'], back: ['up'], description: 'In a filter, move the selection', run: move}),
-	...erasing,
 ];
 
 const closeDialog = send({type: 'dialog', dialog: undefined});
@@ -56,7 +73,6 @@ export const confirming: KeyBinding[] = [
 		},
 	},
 	{keys: ['esc'], description: 'Cancel', hint: 'cancel', run: closeDialog},
-	...erasing,
 ];
 
 export const dialogs: KeyBinding[] = [

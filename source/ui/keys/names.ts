@@ -12,7 +12,7 @@ const named = {
 	return: 'enter',
 	escape: 'esc',
 	backspace: 'backspace',
-	delete: 'backspace',
+	delete: 'delete',
 } as const;
 
 const characters: Record<string, string> = {
@@ -32,7 +32,7 @@ function nameOf(character: string): string {
 function unmodifiedNames(input: string, key: Key): string[] {
 	if (key.tab) return [key.shift ? 'shift+tab' : 'tab'];
 	const special = Object.entries(named).find(([flag]) => key[flag as keyof typeof named]);
-	if (special) return [special[1]];
+	if (special) return [key.ctrl && /left|right/.test(special[1]) ? `ctrl+${special[1]}` : special[1]];
 	return key.ctrl ? [`ctrl+${input}`] : Array.from(input, nameOf);
 }
 

@@ -17,12 +17,19 @@ const traceSession = async (controls: Controls) =>
 		else controls.say('No channel writes into this session, so there is no route to trace.');
 	});
 
-/** Where actions share a key, the session as it is after any wait decides between them. */
-const actOn = (name: string) => async (controls: Controls) =>
-	withSession(controls, session => {
-		const [kind] = [...sessionActions].find(([, {key}]) => key.name === name && (key.when?.(session) ?? true)) ?? [];
-		if (kind) controls.request({kind, agentId: session.agentId, key: session.key});
-	});
+/** It acts on the marked sessions, or else the selected one. Where actions share a key, those decide between them. */
+const actOn =
+	(name: string) =>
+	async ({answered, request, say}: Controls) => {
+		const {marked, selected} = await answered(ui => ({
+			marked: ui.view.marked?.(ui.state) ?? [],
+			selected: ui.view.session?.(ui),
+		}));
+		const sessions = marked.length > 0 ? marked : selected ? [selected] : [];
+		const [kind] = [...sessionActions].find(([, {key}]) => key.name === name && (key.when?.(sessions) ?? true)) ?? [];
+		if (!kind || sessions.length === 0) return say('No session is selected here.');
+		request({kind, targets: sessions.map(({agentId, key}) => ({agentId, key})), leavesOut: marked.length > 0});
+	};
 
 export const onSession: KeyBinding[] = [
 	{

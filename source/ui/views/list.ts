@@ -3,6 +3,8 @@ export {eventsView} from './events/index.js';
 export {findingsView} from './findings/index.js';
 export {messagesView} from './messages/index.js';
 export {routingView} from './routing/index.js';
+export {runsView} from './runs/index.js';
+export {searchView} from './search/index.js';
 export {sessionsView} from './sessions/index.js';
 export {timelineView} from './timeline/index.js';
 export {watchersView} from './watchers/index.js';

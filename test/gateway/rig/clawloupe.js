@@ -56,7 +56,7 @@ export async function closeDialog(ui) {
 /** Presses an action's key, and gives the preview or the refusal. */
 export function propose(ui, key) {
 	ui.press(key);
-	return dialog(ui, String.raw`\w+ (?:this session|cleanup)\?`);
+	return dialog(ui, String.raw`\w+ (?:this session|\d+ sessions|cleanup)\?`);
 }
 
 /** Confirms the open preview, and gives the result. */

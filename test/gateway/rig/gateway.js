@@ -133,10 +133,14 @@ class Gateway {
 		await sleep(700);
 	}
 
-	/** Runs a turn that comes from no channel, which makes the session if it is new. */
-	async runTurn(sessionKey, params) {
+	/** Starts a turn that comes from no channel, which makes the session if it is new. */
+	async startTurn(sessionKey, params) {
 		const turn = {sessionKey, message: this.#nextNote(), idempotencyKey: randomUUID(), ...params};
-		const {runId} = await this.call('agent', turn);
+		return {text: turn.message, ...(await this.call('agent', turn))};
+	}
+
+	async runTurn(sessionKey, params) {
+		const {runId} = await this.startTurn(sessionKey, params);
 		const {status} = await this.call('agent.wait', {runId, timeoutMs: patience});
 		if (status !== 'ok') throw new Error(`The turn in ${sessionKey} ended as ${status}.\n${this.output.slice(-4000)}`);
 		await this.#idle();

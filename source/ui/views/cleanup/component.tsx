@@ -11,7 +11,7 @@ import {counted, Pane} from '../../components/pane.js';
 import {Table} from '../../components/table.js';
 import type {FormField} from '../../form.js';
 import {filterOf} from '../../state.js';
-import {whatIfForm, whatIfsIn, type Props} from './state.js';
+import {cleanupState, whatIfForm, whatIfsIn, type Props} from './state.js';
 
 /** An empty field shows the limit that is in force. */
 function withLimits(limits: Limits | undefined): FormField[] {
@@ -38,7 +38,7 @@ export function Cleanup({plan, limits}: Props): ReactNode {
 				<Form fields={withLimits(limits)} />
 			</Pane>
 			<Pane id="plan" title={counted('Rows', filterOf(state, 'cleanup'), page?.total, page?.stored)} answer={plan}>
-				<Table list={plan} columns={planColumns} empty={empty} />
+				<Table list={plan} columns={planColumns(cleanupState.of(state).bySize)} empty={empty} />
 			</Pane>
 		</>
 	);

@@ -3,7 +3,7 @@ import type {KeyBinding} from '../../keys/binding.js';
 import {open, send} from '../../keys/handlers.js';
 import {keyClip, type View} from '../../view.js';
 import {showTimeline} from '../timeline/state.js';
-import {optionsIn, planList, whatIfFields, whatIfForm, whatIfsIn} from './state.js';
+import {cleanupState, optionsIn, planList, whatIfFields, whatIfForm, whatIfsIn} from './state.js';
 
 export const panes: View['panes'] = {
 	plan: {
@@ -32,6 +32,17 @@ export const keys: KeyBinding[] = [
 		hint: 'drop what-ifs',
 		when: ({state}) => whatIfsIn(state).length > 0,
 		run: send({type: 'fill', fields: Object.fromEntries(whatIfFields.map(id => [id, '']))}),
+	},
+	{
+		keys: ['s'],
+		description: 'Sort by size, and show what fills each database',
+		hint: 'sizes',
+		run: ({ui, dispatch}) =>
+			dispatch(cleanupState.set({bySize: !cleanupState.of(ui.state).bySize}), {
+				type: 'place',
+				pane: 'plan',
+				place: undefined,
+			}),
 	},
 	{
 		keys: ['E'],

@@ -5,6 +5,9 @@ import {askList} from '../../list.js';
 import {filterOf, type State} from '../../state.js';
 import type {UiEvent} from '../../ui-event.js';
 import type {Ui} from '../../view.js';
+import {viewState} from '../../view-state.js';
+
+export const cleanupState = viewState('cleanup', {bySize: false});
 
 const limits = ['pruneAfter', 'maxEntries', 'preserveRecent'] as const;
 
@@ -40,7 +43,13 @@ export function planList(ui: Ui) {
 		const typed = typedIn(state, name);
 		return typed ? {path: ['session', 'maintenance', name], value: parseValue(typed)} : [];
 	});
-	const params = {options: optionsIn(state), edits, date: typedIn(state, 'date'), filter: filterOf(state, 'cleanup')};
+	const params = {
+		options: optionsIn(state),
+		edits,
+		date: typedIn(state, 'date'),
+		filter: filterOf(state, 'cleanup'),
+		...cleanupState.of(state),
+	};
 	return askList(ui, 'plan', ['cleanupRows', params]);
 }
 

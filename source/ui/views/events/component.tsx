@@ -5,10 +5,11 @@ import {Detail} from '../../components/detail.js';
 import {EventTable} from '../../components/event-table.js';
 import {Notice} from '../../components/notice.js';
 import {Pane} from '../../components/pane.js';
+import {widestListIn} from '../../layout.js';
 import {narrowingOf, type Props} from './state.js';
 
 export function Events({log, step}: Props): ReactNode {
-	const {state, overview} = useScreen();
+	const {state, overview, size} = useScreen();
 	const {clock, whyNoLog} = overview;
 	const {key, filter} = narrowingOf(state);
 	const event = log.selected?.event;
@@ -21,7 +22,7 @@ export function Events({log, step}: Props): ReactNode {
 	return (
 		<>
 			<Pane id="log" title={['Events', log.isFollowing && 'following', filter && `/${filter}`, key]} answer={log}>
-				<EventTable list={log} empty={empty} />
+				<EventTable list={log} empty={empty} widest={widestListIn(size)} />
 			</Pane>
 			<Pane id="step" title="Step" answer={step}>
 				{blocks ? <Detail blocks={blocks} /> : <Notice text="No event is selected." />}

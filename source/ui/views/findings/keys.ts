@@ -8,6 +8,7 @@ import {showPlan} from '../cleanup/state.js';
 import {showMessages} from '../messages/state.js';
 import {formFor, showTrace} from '../routing/message.js';
 import {propose, showScopes} from '../routing/state.js';
+import {showRuns} from '../runs/state.js';
 import {showSession} from '../sessions/state.js';
 import {showWatch} from '../watchers/state.js';
 import {findingList, selectedFinding} from './state.js';
@@ -24,6 +25,8 @@ function showEvidence({lead, leadSession}: ListedFinding): UiEvent[] | undefined
 			return [...propose(lead.edits), showScopes];
 		case 'messages':
 			return showMessages({filter: lead.filter});
+		case 'runs':
+			return showRuns(lead.filter);
 		case 'cleanup':
 			return showPlan(lead.daysAhead);
 		case undefined:

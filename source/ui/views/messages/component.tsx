@@ -9,6 +9,7 @@ import {Detail} from '../../components/detail.js';
 import {Notice} from '../../components/notice.js';
 import {Pane} from '../../components/pane.js';
 import {Table} from '../../components/table.js';
+import {widestListIn} from '../../layout.js';
 import {filterOf} from '../../state.js';
 import {messagesState, type Props} from './state.js';
 
@@ -18,7 +19,7 @@ function textOrHint(row: MessageRow, showsText: boolean): Block[] {
 }
 
 export function Messages({list}: Props): ReactNode {
-	const {state, overview} = useScreen();
+	const {state, overview, size} = useScreen();
 	const {clock} = overview;
 	const {showsText} = messagesState.of(state);
 	const filter = filterOf(state, 'messages');
@@ -32,6 +33,7 @@ export function Messages({list}: Props): ReactNode {
 			<Pane id="arrivals" title={title} answer={list}>
 				<Table
 					list={list}
+					widest={widestListIn(size)}
 					columns={messageColumns(clock, showsText)}
 					empty={`${none}\n${whyNoArrival}`}
 					note={searched ? `the latest ${searched} were searched` : since}

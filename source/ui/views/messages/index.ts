@@ -1,4 +1,4 @@
-import {isWide} from '../../layout.js';
+import {listAndDetail} from '../../layout.js';
 import type {View} from '../../view.js';
 import {Messages} from './component.js';
 import {keys, panes} from './keys.js';
@@ -11,10 +11,7 @@ export const messagesView: View<Props> = {
 	panes,
 	keys,
 	filter: {pane: 'arrivals', keepsSelection: true},
-	layout: size =>
-		isWide(size)
-			? {beside: [['arrivals', size.width - Math.min(72, Math.round(size.width * 0.4))], ['journey']]}
-			: {stacked: [['arrivals', size.height < 30 ? 0.45 : size.height - 17], ['journey']]},
+	layout: size => listAndDetail(size, 'arrivals', 'journey'),
 	read,
 	reduce,
 	Component: Messages,

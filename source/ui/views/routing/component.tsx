@@ -28,7 +28,7 @@ function scopeColumns({choice, summaries: {value, failure, isPending}}: Simulati
 }
 
 const sideBySide = (selected: DmScope): Array<Column<ConversationRow>> => [
-	{title: 'CONVERSATION', cell: ({under}) => [under[selected].name]},
+	{title: 'CONVERSATION', share: 1.5, cell: ({under}) => [under[selected].name]},
 	...dmScopes.map(scope => ({
 		title: scope === selected ? `▸ ${scope}` : scope,
 		share: scope === 'main' ? 0.7 : 1,

@@ -1,12 +1,13 @@
 import {parseAssignment} from '../../../config/edits.js';
 import {dmScopes} from '../../../model/settings.js';
+import {usageError} from '../../../util/failure.js';
 import {cycled} from '../../../util/values.js';
 import {formPane} from '../../form.js';
 import {bothWays, type Controls, type KeyBinding, type Prompt} from '../../keys/binding.js';
 import {open, send, startPrompt} from '../../keys/handlers.js';
 import {keyClip, type Clip, type Ui, type View} from '../../view.js';
 import {selectedSession} from '../sessions/state.js';
-import {formFor, messageForm, showTrace} from './message.js';
+import {formFor, inboundIn, messageForm, showTrace} from './message.js';
 import {
 	askChoice,
 	askTrace,
@@ -70,6 +71,21 @@ const whatIf: Prompt = {
 	},
 };
 
+const sendToAgent: Prompt = {
+	label: 'Send this chat to agent:',
+	async submit({ui, ask, dispatch, copy}, agentId) {
+		const inbound = inboundIn(ui.state.fields);
+		if (!inbound || !('message' in inbound)) throw usageError('Enter a channel and a peer first.');
+		const {edits, fragment} = await ask('bindingFor', {
+			message: inbound.message,
+			agentId,
+			...routingState.of(ui.state),
+		});
+		dispatch(...propose(edits), showScopes);
+		copy({what: 'the config fragment', text: fragment});
+	},
+};
+
 export const keys: KeyBinding[] = [
 	{
 		keys: ['enter'],
@@ -77,6 +93,13 @@ export const keys: KeyBinding[] = [
 		hint: 'edit',
 		when: ui => !isSimulating(ui),
 		run: open,
+	},
+	{
+		keys: ['b'],
+		description: 'Send this chat to an agent: build the binding, simulate it and copy it',
+		hint: 'bind',
+		when: ui => !isSimulating(ui),
+		run: send(...startPrompt(sendToAgent)),
 	},
 	...bothWays({
 		forward: ['right'],

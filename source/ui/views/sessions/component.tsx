@@ -1,14 +1,14 @@
 import type {ReactNode} from 'react';
-import type {Watch} from '../../../analysis/watchers.js';
 import type {Overview} from '../../../questions/overview.js';
 import type {SessionRow} from '../../../questions/sessions.js';
-import {dim} from '../../../terminal/line.js';
+import {accent, dim, lineWidth} from '../../../terminal/line.js';
 import type {Column} from '../../../terminal/table.js';
-import {compactKey} from '../../../terminal/width.js';
 import {verdictLine} from '../../../wording/cleanup.js';
 import {severityStyles} from '../../../wording/findings.js';
-import {detailBlocks, headBlocks, sessionColumns} from '../../../wording/session.js';
-import {watchColumns} from '../../../wording/watchers.js';
+import {namedKey} from '../../../wording/names.js';
+import {detailBlocks, headBlocks} from '../../../wording/session.js';
+import {sessionColumns} from '../../../wording/session-columns.js';
+import {watchColumns, type NamedWatch} from '../../../wording/watchers.js';
 import {usePane, useScreen} from '../../components/context.js';
 import {Detail} from '../../components/detail.js';
 import {EventTable} from '../../components/event-table.js';
@@ -18,18 +18,20 @@ import {Table} from '../../components/table.js';
 import {filterOf} from '../../state.js';
 import {sessionsState, type Props} from './state.js';
 
-const markColumn: Column<SessionRow> = {
+/** Whether the operator has marked it, and whether a finding names it. */
+const markColumn = (marked: ReadonlySet<string>): Column<SessionRow> => ({
 	title: '',
-	width: 1,
-	cell: ({mark}) => (mark ? [severityStyles[mark]('▲')] : []),
-};
+	width: 2,
+	cell: ({session, mark}) => [marked.has(session.id) ? accent('●') : ' ', mark ? severityStyles[mark]('▲') : ''],
+});
 
-const pairColumn: Column<Watch> = {
+const pairColumn: Column<NamedWatch> = {
 	title: 'WATCHER → TARGET',
-	cell({cursor}, width) {
-		const watcher = compactKey(cursor.watcher, Math.floor(width * 0.4));
-		return [watcher, dim(' → '), compactKey(cursor.target, Math.min(39, width - watcher.length - 3))];
-	},
+	cell: ({names, cursor}, width) => [
+		names.watcher,
+		dim(' → '),
+		...namedKey(names.target, cursor.target, width - lineWidth([names.watcher]) - 3),
+	],
 };
 
 const {state: stateColumn, seen, notified, material} = watchColumns;
@@ -44,20 +46,24 @@ function whyNoSessions({hasSessions, complete, problems}: Overview): string {
 
 function SessionsPane({list}: {readonly list: Props['sessions']}): ReactNode {
 	const {state, overview} = useScreen();
-	const {sort, absoluteTime} = sessionsState.of(state);
+	const {sort, absoluteTime, marks} = sessionsState.of(state);
 	const {total, stored, error, corrections = []} = list.value ?? {};
 	const title = [
 		counted('Sessions', filterOf(state, 'sessions'), total, stored),
+		marks.length > 0 && `${marks.length} marked`,
 		error,
 		...corrections.map(([, used]) => `read as ${used}`),
 		sort !== 'updated' && `by ${sort}`,
 		list.isFollowing && 'following',
 		!overview.complete && 'loading…',
 	];
-	const columns: Array<Column<SessionRow>> = sessionColumns(overview.clock, absoluteTime);
+	const columns = [
+		markColumn(new Set(marks.map(({id}) => id))),
+		...sessionColumns(overview.clock, {sort, absoluteTime}),
+	];
 	return (
 		<Pane id="sessions" title={title} answer={list}>
-			<Table list={list} columns={columns.toSpliced(1, 0, markColumn)} empty={whyNoSessions(overview)} />
+			<Table list={list} columns={columns} empty={whyNoSessions(overview)} />
 		</Pane>
 	);
 }
@@ -68,7 +74,7 @@ function SessionDetail({row, detail}: {readonly row: SessionRow; readonly detail
 	const {value} = detail ?? {};
 	const blocks = value
 		? detailBlocks(value, value.cleanup && verdictLine(value.cleanup), surroundings)
-		: headBlocks(row.session, surroundings);
+		: headBlocks(row, surroundings);
 	return <Detail blocks={blocks} />;
 }
 

@@ -2,12 +2,14 @@ import {isWide, type Layout, type Size} from '../../layout.js';
 import type {Ui, View} from '../../view.js';
 import {Sessions} from './component.js';
 import {keys, panes} from './keys.js';
-import {read, selectedSession, type Props} from './state.js';
+import {read, reduce, selectedSession, sessionsState, type Props} from './state.js';
 
+/** The list has the whole width, so that a wider terminal never shows less of it. */
 function layout(size: Size, {focus}: Ui): Layout {
-	const listWidth = size.width - Math.min(76, Math.max(47, Math.round(size.width * 0.38)));
-	const feeds: Layout = {beside: [['stream', 0.5], ['cursors']]};
-	if (isWide(size)) return {stacked: [[{beside: [['sessions', listWidth], ['detail']]}, 0.64], [feeds]]};
+	const feeds: Layout = {stacked: [['stream', 0.55], ['cursors']]};
+	const below: Layout = {beside: [['detail', Math.min(84, Math.round(size.width * 0.52))], [feeds]]};
+	if (isWide(size))
+		return {stacked: [['sessions', Math.max(Math.round(size.height * 0.44), size.height - 24)], [below]]};
 	if (size.height < 40) return {stacked: [['sessions', 0.5], [focus === 'sessions' ? 'detail' : focus]]};
 	return {stacked: [['sessions', 0.4], ['detail', 0.35], [focus === 'cursors' ? 'cursors' : 'stream']]};
 }
@@ -20,8 +22,10 @@ export const sessionsView: View<Props> = {
 	keys,
 	filter: {pane: 'sessions'},
 	session: selectedSession,
+	marked: state => sessionsState.of(state).marks,
 	offers: ['actions', 'trace'],
 	layout,
 	read,
+	reduce,
 	Component: Sessions,
 };

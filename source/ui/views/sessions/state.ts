@@ -1,8 +1,9 @@
 import type {SortOrder} from '../../../analysis/sort.js';
 import type {Session} from '../../../model/session.js';
+import type {SessionRef} from '../../../questions/page.js';
 import {mostSenders} from '../../../wording/session.js';
 import {askList, neighbours} from '../../list.js';
-import {filterField, filterOf} from '../../state.js';
+import {filterField, filterOf, type State} from '../../state.js';
 import type {UiEvent} from '../../ui-event.js';
 import type {Ui} from '../../view.js';
 import {viewState} from '../../view-state.js';
@@ -13,9 +14,21 @@ type Values = {
 	readonly absoluteTime: boolean;
 	/** The events and watchers are only those of the selected session. */
 	readonly isNarrowed: boolean;
+	readonly marks: readonly SessionRef[];
 };
 
-export const sessionsState = viewState<Values>('sessions', {sort: 'updated', absoluteTime: false, isNarrowed: false});
+export const sessionsState = viewState<Values>('sessions', {
+	sort: 'updated',
+	absoluteTime: false,
+	isNarrowed: false,
+	marks: [],
+});
+
+/** Marks last until an action has been run on them. */
+export const reduce = (after: State, event: UiEvent): State =>
+	event.type === 'dialog' && event.dialog?.kind === 'outcome' && !event.dialog.outcome.changedTo
+		? sessionsState.changed(after, {marks: []})
+		: after;
 
 export const showSession = (id: string): UiEvent[] => [
 	{type: 'fill', fields: {[filterField('sessions')]: ''}},
@@ -38,7 +51,7 @@ export const streamList = (ui: Ui) => askEvents(ui, 'stream', {key: narrowedKey(
 
 export const cursorList = (ui: Ui) => askList(ui, 'cursors', ['watches', {key: narrowedKey(ui), pendingFirst: true}]);
 
-const askDetail = ({ask}: Ui, {id, agentId, key}: Session, isPrefetch = false) =>
+export const askDetail = ({ask}: Ui, {id, agentId, key}: Session, isPrefetch = false) =>
 	ask('sessionDetail', {agentId, key, most: mostSenders}, {slot: id, isPrefetch});
 
 export function read(ui: Ui) {

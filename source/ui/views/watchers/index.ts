@@ -17,10 +17,7 @@ export const watchersView: View<Props> = {
 		const agentId = parseAgentKey(key)?.agentId;
 		return agentId ? {agentId, key} : undefined;
 	},
-	layout: size =>
-		size.width >= 180
-			? {beside: [['watches', 0.62], ['watch']]}
-			: {stacked: [['watches', isWide(size) ? 0.55 : 0.42], ['watch']]},
+	layout: size => ({stacked: [['watches', isWide(size) ? 0.55 : 0.42], ['watch']]}),
 	read,
 	Component: Watchers,
 };

@@ -1,0 +1,16 @@
+import {asText} from '../../util/values.js';
+import {archived, stillRunning, type SessionAction} from './action.js';
+
+export const compact: SessionAction = {
+	summary: 'Have the model summarise the context of sessions',
+	key: {name: 'C', description: 'Compact its context'},
+	rpc: () => ({method: 'sessions.compact', params: {}}),
+	obstacle: (session, _rules, isRunning) => archived(session) ?? (isRunning ? stillRunning : undefined),
+	consequences: () => [
+		'The model is called, and paid, to summarise the older turns. The agent keeps only that summary of them.',
+	],
+	losesNewMessages: true,
+	happened: (before, after) => (after?.compactionCount ?? 0) > (before.compactionCount ?? 0),
+	declined: ({compacted, reason}) =>
+		compacted === false ? (asText(reason) ?? 'there is nothing to compact.') : undefined,
+};

@@ -1,0 +1,45 @@
+import {findSession, nameFor} from '../analysis/lookup.js';
+import {merged, searchStores, type AgentHit} from '../analysis/search.js';
+import type {SearchPart} from '../model/search.js';
+import {ifReady, type Context} from './context.js';
+import {pageOf, refOf, type Page, type SessionRef, type Window} from './page.js';
+
+export type HitRow = Omit<AgentHit, 'snippet'> & {
+	readonly name: string;
+	readonly session?: SessionRef;
+	readonly snippet?: string;
+};
+
+export type HitPage = Page<HitRow> & {
+	/** There are older hits than these. */
+	readonly isCut: boolean;
+	/** What the index can miss is still being read. */
+	readonly isSearching: boolean;
+};
+
+type Params = {readonly text: string; readonly showsText: boolean; readonly most: number};
+
+function pageFor(context: Context, {text, showsText, most}: Params, window?: Window): HitPage {
+	const {snapshot, slowly, remember} = context;
+	// The hits stand while the operator reads them, so new turns do not start it again.
+	const inPart = (part: SearchPart) =>
+		slowly({
+			name: `search ${part}`,
+			asked: [text, most],
+			data: [snapshot.stores, snapshot.complete],
+			task: () => searchStores(snapshot, text, part, 2 * most + 1),
+		});
+	const [indexed, rest] = text.trim() ? [inPart('indexed'), ifReady(() => inPart('rest'))] : [[], []];
+	const all = remember('hits', [indexed, rest], () => merged([...indexed, ...(rest ?? [])]));
+	const toRow = ({snippet, ...hit}: AgentHit): HitRow => {
+		const session = findSession(snapshot, hit.key, hit.agentId);
+		const name = nameFor(snapshot, hit.key, hit.agentId);
+		return {...hit, name, session: session && refOf(session), snippet: showsText ? snippet : undefined};
+	};
+	return {...pageOf(all.slice(0, most), ({id}) => id, window, toRow), isCut: all.length > most, isSearching: !rest};
+}
+
+export const searchHits = (context: Context, {window, ...params}: Params & {readonly window: Window}): HitPage =>
+	pageFor(context, params, window);
+
+export const searchAll = (context: Context, params: Params): Omit<HitPage, 'offset'> => pageFor(context, params);

@@ -1,0 +1,95 @@
+import {hitIn, newest, type Hit, type Query, type Search} from '../../model/search.js';
+import type {TranscriptEntry} from '../../model/transcript.js';
+import {collect, type Task} from '../../util/task.js';
+import type {ReadOnlyDatabase} from '../sqlite/database.js';
+
+type Row = [rowid: number, text: string, key: string | null, role: string, at: number | string];
+
+const rowsPerPage = 100;
+const rowsPerScan = 2000;
+const windowsPerPage = 500;
+
+const index = 'session_transcript_fts';
+const indexState = 'session_transcript_index_state';
+
+/** A session whose index is being rebuilt gets no key here, and is read from its transcript. */
+const selectRows = `SELECT rowid, text, (SELECT session_key FROM session_windows AS w LEFT JOIN ${indexState} USING (session_id)
+	WHERE w.session_id = ${index}.session_id AND NOT ifnull(needs_rebuild, 0)), role, timestamp FROM ${index}`;
+
+function* matching(database: ReadOnlyDatabase, phrases: string): Generator<Row[]> {
+	const sql = `${selectRows} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ${rowsPerPage}`;
+	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
+		const rows: Row[] = database.tuples(sql, phrases, before);
+		yield rows;
+		before = rows.at(rowsPerPage - 1)?.[0];
+	}
+}
+
+const isNotAscii = 'octet_length(text) > length(text)';
+const hasAccents = `${isNotAscii} AND text GLOB '*[\u00C0-\u036F\u1E00-\u1EFF]*'`;
+/** CJK, Thai or a newer emoji, to which the index joins any word that touches it. */
+const hasWideRuns = `text GLOB '*[\u0E00-\u19FF\u2E80-\u{10FFFF}]*'`;
+
+/** Reads the index's own copy of the text. With `phrases`, only the rows in which its tokens can miss a word. */
+function* scanning(database: ReadOnlyDatabase, {fragment, phrases}: Query): Generator<Row[]> {
+	const mayMatch = `(text LIKE ? ESCAPE '\\'${/[a-z]/.test(fragment) ? ` OR ${hasAccents}` : ''})`;
+	const sql = `${selectRows} WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)
+		AND ${phrases ? `${isNotAscii} AND ${mayMatch} AND ${hasWideRuns}` : mayMatch} ORDER BY rowid DESC`;
+	const pattern = `%${fragment.replaceAll(/[%_\\]/g, String.raw`\$&`)}%`;
+	const lastBefore = `SELECT rowid FROM ${index} WHERE rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT 1`;
+	for (let last = database.value(lastBefore, Number.MAX_SAFE_INTEGER); typeof last === 'number';) {
+		yield database.tuples<Row>(sql, last - rowsPerScan, last, pattern);
+		last = database.value(lastBefore, last - rowsPerScan);
+	}
+}
+
+function* hitsIn(pages: Iterable<Row[]>, query: Query, most: number): Task<Hit[]> {
+	const hits: Hit[] = [];
+	for (const rows of pages) {
+		for (const [, text, key, role, at] of rows) {
+			const hit = key === null ? undefined : hitIn(query, key, {kind: 'turn', role, at: Number(at), text});
+			if (hit) hits.push(hit);
+		}
+		if (hits.length >= most) break;
+		yield;
+	}
+	return hits;
+}
+
+/** The transcripts that the index does not cover in full, which include those in cold storage. */
+function* unindexed(database: ReadOnlyDatabase, hasIndex: boolean): Task<Array<[sessionId: string, key: string]>> {
+	const lastSeq = '(SELECT max(seq) FROM transcript_events WHERE session_id = w.session_id)';
+	const isCovered = hasIndex
+		? `EXISTS (SELECT 1 FROM ${indexState} WHERE session_id = w.session_id AND NOT needs_rebuild AND indexed_seq >= ${lastSeq})`
+		: '0';
+	const sql = `SELECT session_id, session_key, ${isCovered} FROM session_windows AS w WHERE session_id > ? ORDER BY 1 LIMIT ${windowsPerPage}`;
+	const found: Array<[string, string]> = [];
+	for (let after: string | undefined = ''; after !== undefined;) {
+		const rows: Array<[string, string, number]> = database.tuples(sql, after);
+		for (const [sessionId, key, covered] of rows) if (!covered) found.push([sessionId, key]);
+		after = rows.at(windowsPerPage - 1)?.[0];
+		yield;
+	}
+	return found;
+}
+
+export function* searchDatabase(
+	database: ReadOnlyDatabase,
+	transcriptOf: (sessionId: string) => Iterable<TranscriptEntry>,
+	{query, part, most}: Search,
+): Task<readonly Hit[]> {
+	if (!database.hasTable('transcript_events')) return [];
+	const hasIndex = database.hasTable(index) && database.hasTable(indexState);
+	const {phrases} = query;
+	if (part === 'indexed')
+		return hasIndex
+			? yield* hitsIn(phrases ? matching(database, phrases) : scanning(database, query), query, most)
+			: [];
+
+	let hits: readonly Hit[] = hasIndex && phrases ? yield* hitsIn(scanning(database, query), query, most) : [];
+	for (const [sessionId, key] of yield* unindexed(database, hasIndex)) {
+		hits = newest(hits, yield* collect(transcriptOf(sessionId), entry => hitIn(query, key, entry)), most);
+		yield;
+	}
+	return hits;
+}

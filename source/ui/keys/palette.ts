@@ -1,0 +1,44 @@
+import {clamp, matching} from '../../util/values.js';
+import {dialogPane, type State} from '../state.js';
+import {bothWays, type Controls, type KeyBinding} from './binding.js';
+
+/** One line of the palette, which runs by pressing its key. */
+export type Command = {readonly name: string; readonly key: string};
+
+export function commandsAmong(bindings: readonly KeyBinding[], typed: string): readonly Command[] {
+	const commands = new Map<string, Command>();
+	const taken = new Set<string>();
+	for (const {keys, description, command: name = description} of bindings) {
+		// Of two bindings with one key, the first wins.
+		const key = keys.find(other => !taken.has(other));
+		if (key && !commands.has(name) && !keys.includes('ctrl+p')) commands.set(name, {name, key});
+		for (const other of keys) taken.add(other);
+	}
+	return matching([...commands.values()], typed, ({name}) => name);
+}
+
+export const selectedCommand = ({places}: State, commands: readonly Command[]): number =>
+	clamp(places[dialogPane]?.index ?? 0, 0, commands.length - 1);
+
+async function runSelected({ui, commands, dispatch, press}: Controls): Promise<void> {
+	const command = commands()[selectedCommand(ui.state, commands())];
+	dispatch({type: 'dialog', dialog: undefined});
+	if (command) await press(command.key);
+}
+
+export const inPalette: KeyBinding[] = [
+	{keys: ['enter'], description: 'Run the selected command', hint: 'run', run: runSelected},
+	{
+		keys: ['esc'],
+		description: 'Close',
+		hint: 'close',
+		run: ({dispatch}) => dispatch({type: 'dialog', dialog: undefined}),
+	},
+	...bothWays({
+		forward: ['down', 'tab'],
+		back: ['up', 'shift+tab'],
+		description: 'The next or previous command',
+		run: ({ui, commands, dispatch}, by) =>
+			dispatch({type: 'place', pane: dialogPane, place: {index: selectedCommand(ui.state, commands()) + by, top: 0}}),
+	}),
+];

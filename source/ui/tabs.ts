@@ -1,0 +1,27 @@
+import type {Overview} from '../questions/overview.js';
+import {dim, lineWidth, warn, type Line} from '../terminal/line.js';
+import {homeView} from './state.js';
+import type {Moment} from './view.js';
+import {tabs} from './views/index.js';
+
+export const modeMarks = ({whatIfs, readOnly}: Overview): Line =>
+	[whatIfs.length > 0 && warn('what-if '), readOnly && dim('read-only ')].flatMap(mark => mark || []);
+
+/** From left to right. Where they do not fit they lose their spacing, and then the ends of their names. */
+export function tabLabels({state, view, overview, size}: Moment): Array<{readonly key: string; readonly line: Line}> {
+	const active = tabs.findIndex(({id}) => id === (view.tab ? view.id : (state.cameFrom ?? homeView)));
+	const labelsWith = (letters: number, gap: string) =>
+		tabs.map(({tab = 0, title}, index) => {
+			const lead = gap || index !== active + 1 ? ' ' : '';
+			const line: Line =
+				index === active
+					? [{text: ` ${tab} ${title}${gap || index < tabs.length - 1 ? ' ' : ''}`, style: 'tab'}]
+					: [dim(`${lead}${tab} `), title.slice(0, letters) + gap];
+			return {key: String(tab), line};
+		});
+	const room = size.width - lineWidth(modeMarks(overview));
+	const fitting = [labelsWith(Infinity, ' '), labelsWith(Infinity, '')].find(
+		labels => lineWidth(labels.flatMap(({line}) => line)) <= room,
+	);
+	return fitting ?? labelsWith(4, '');
+}

@@ -1,0 +1,33 @@
+import type {KeyBinding} from '../../keys/binding.js';
+import {open} from '../../keys/handlers.js';
+import {homeView} from '../../state.js';
+import {keyClip, type PaneKeys, type View} from '../../view.js';
+import {showTurn} from '../timeline/state.js';
+import {hitList, searchState} from './state.js';
+
+const aboutHit: PaneKeys = {
+	open(ui) {
+		// While a new search runs, the rows are still those of the last one.
+		const {selected, isPending} = hitList(ui);
+		return selected && !isPending ? showTurn(selected, selected.at) : undefined;
+	},
+	copy: ui => keyClip(hitList(ui).selected?.key),
+};
+
+export const panes: View['panes'] = {hits: {...aboutHit, list: hitList}, hit: {...aboutHit, describes: 'hits'}};
+
+export const keys: KeyBinding[] = [
+	{keys: ['enter'], description: 'Open that turn', hint: 'open', run: open},
+	{
+		keys: ['v'],
+		description: 'Show or hide message text',
+		hint: 'text',
+		run: ({ui, dispatch}) => dispatch(searchState.set({showsText: !searchState.of(ui.state).showsText})),
+	},
+	{
+		keys: ['esc'],
+		description: 'Back',
+		hint: 'back',
+		run: ({ui: {state}, dispatch}) => dispatch({type: 'show', view: state.cameFrom ?? homeView}),
+	},
+];

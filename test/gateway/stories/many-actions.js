@@ -1,0 +1,59 @@
+import {expect, onTestFinished, test} from 'vitest';
+import {answer, command, confirm, openUi, propose, storedRows} from '../rig/clawloupe.js';
+import {gateway, patience} from '../rig/gateway.js';
+import {hasSqliteStore} from '../rig/release.js';
+
+const junk = ['one', 'two', 'three'].map(name => `agent:main:junk-${name}`);
+const actual = ({results}) => results.map(row => row.actual);
+
+export function manyActions() {
+	test('marked rows are archived under one preview, and come back with undo', async () => {
+		for (const key of junk) await gateway.runTurn(key);
+		const ui = await openUi();
+		await ui.until(/findings?/);
+		ui.press('/junk-\r', '*');
+		await ui.until('3 marked');
+		expect(await propose(ui, 'a')).toContain(hasSqliteStore ? 'sessions.patchMany' : 'sessions.patch ');
+		expect(await confirm(ui)).toContain('Done, as planned.');
+		expect(Object.keys(await gateway.list({archived: true}))).toEqual(expect.arrayContaining(junk));
+
+		expect(await propose(ui, 'u')).toMatch(/^Unarchive 3 sessions/);
+		expect(await confirm(ui)).toContain('Done, as planned.');
+		expect(Object.keys(await gateway.list())).toEqual(expect.arrayContaining(junk));
+	});
+
+	test('a command pins and unpins several', async () => {
+		expect(actual(answer(['pin', ...junk, '--yes']))).toEqual(['pin', 'pin', 'pin']);
+		expect((await gateway.list())[junk[2]].pinned).toBe(true);
+		expect(actual(answer(['unpin', ...junk, '--yes']))).toEqual(['unpin', 'unpin', 'unpin']);
+	});
+
+	test('a running session is neither deleted nor compacted, and abort stops it', async () => {
+		const [key] = junk;
+		onTestFinished(gateway.mocks.model.hold());
+		const {text} = await gateway.startTurn(key);
+		await expect.poll(() => gateway.mocks.model.promptFor(text), {timeout: patience}).toBeDefined();
+		expect(answer(['runs', 'is:running']).runs).toMatchObject([{key, status: 'running'}]);
+		for (const name of ['delete', 'compact'])
+			expect(command([name, key, '--yes']).json.error.code).toBe('not-possible');
+
+		expect(actual(answer(['abort', key, '--yes']))).toEqual(['abort']);
+		await expect.poll(async () => (await gateway.list())[key].hasActiveRun, {timeout: 30_000}).toBe(false);
+	});
+
+	test('compact has the model summarise a long context, and search still finds what it held', async () => {
+		const key = junk[1];
+		for (let turn = 0; turn < 4; turn++)
+			await gateway.runTurn(key, {message: `turn${turn} 明日の京都の天気 ${'the ferns need water. '.repeat(2500)}`});
+		expect(actual(answer(['compact', key, '--yes']))).toEqual(['compact']);
+		expect(answer(['timeline', key]).entries.map(({kind}) => kind)).toContain('compaction');
+		expect(answer(['search', 'turn0', '京都']).hits).toMatchObject([{key, role: 'user'}]);
+	});
+
+	test('delete removes the rows, and no other', async () => {
+		const before = Object.keys(storedRows());
+		expect(actual(answer(['delete', ...junk, '--yes']))).toEqual(['delete', 'delete', 'delete']);
+		expect(Object.keys(storedRows()).sort()).toEqual(before.filter(key => !junk.includes(key)).sort());
+		expect(Object.keys(await gateway.list())).not.toContain(junk[0]);
+	});
+}
