@@ -20,15 +20,16 @@ async function play(size, steps) {
 	return captures;
 }
 
-const [sessions, trace, findings, cleanup, events, messages] = await play({columns: 132, rows: 36}, [
-	[['jj'], /people share[^]*Cleanup +keep/],
+const [sessions, trace, findings, cleanup, events, messages, runs] = await play({columns: 132, rows: 40}, [
+	[['jj'], /people share[^]*Used/],
 	[['/c04help\r', 'w'], 'Bindings'],
 	[['6', 'j', 'j'], 'but the channel sends'],
 	[['5'], 'past pruneAfter'],
 	[['2', 'M'], /▸.*human_direct[^]*#\d+ human_direct[^]*step/],
 	[['7', 'x', 'x'], 'The reply was not delivered'],
+	[['8', 'x'], /child, failed[^]*Error/],
 ]);
-for (const [name, picture] of Object.entries({sessions, trace, findings, cleanup, events, messages}))
+for (const [name, picture] of Object.entries({sessions, trace, findings, cleanup, events, messages, runs}))
 	save(name, [picture]);
 
 const tour = await play({columns: 120, rows: 32}, [

@@ -3,7 +3,6 @@ import {useLayoutEffect, useSyncExternalStore, type ReactNode} from 'react';
 import type {Palette} from '../terminal/line.js';
 import {Screen} from './components/screen.js';
 import type {Controller} from './controller.js';
-import {pointingIn} from './keys/mouse.js';
 import {keyNames} from './keys/names.js';
 import {useJobControl} from './use-job-control.js';
 import {useMouse} from './use-mouse.js';
@@ -15,11 +14,8 @@ export function App({controller, palette, hasMouse}: Props): ReactNode {
 	const frame = useSyncExternalStore(store.subscribe, store.frame);
 	const {columns, rows} = useWindowSize();
 	useLayoutEffect(store.update, [store, columns, rows]);
-	useInput((input, key) => {
-		const pointing = pointingIn(input);
-		void (pointing ? controller.point(pointing) : controller.press(keyNames(input, key)));
-	});
+	useInput((input, key) => void controller.press(keyNames(input, key)));
 	usePaste(text => void controller.paste(text));
-	useJobControl(useMouse(hasMouse));
+	useJobControl(useMouse(hasMouse ? controller.point : undefined));
 	return frame && <Screen frame={frame} palette={palette} drawn={drawn} />;
 }

@@ -88,9 +88,8 @@ export class Controller {
 		});
 	}
 
-	async point(pointing: Pointing): Promise<void> {
-		return this.#inTurn(async () => this.#handle(async controls => point(controls, pointing, this.drawn)));
-	}
+	readonly point = (pointing: Pointing): void =>
+		void this.#inTurn(async () => this.#handle(async controls => point(controls, pointing, this.drawn)));
 
 	async #inTurn(handle: () => Promise<void> | void): Promise<void> {
 		this.#waitingTurns++;
@@ -139,6 +138,7 @@ export class Controller {
 		const controls: Controls = {
 			ui,
 			answered: async read => store.answered(read),
+			finished: async read => store.answered(read, ({isPending}) => !isPending),
 			ask: async (name, params) => source.ask(name, params),
 			lastTop: pane => drawn.lastTops.get(pane) ?? Infinity,
 			dispatch: (...events) => store.apply(...events),

@@ -51,13 +51,13 @@ export class FrameStore {
 		for (const event of events) if (event) this.state = reduce(this.state, event);
 	}
 
-	/** Waits until the source has replied to every question that `read` asks. */
-	async answered<T>(read: (ui: Ui) => T): Promise<T> {
+	/** Waits until the source has replied to every question that `read` asks. A reply can be that it is still working. */
+	async answered<T>(read: (ui: Ui) => T, isReady: (value: T) => boolean = () => true): Promise<T> {
 		for (;;) {
 			this.answers.isAwaited = false;
 			const {ui} = this;
 			const result = ui && {value: read(ui)};
-			if (result && !(this.answers.isAwaited as boolean)) return result.value;
+			if (result && !(this.answers.isAwaited as boolean) && isReady(result.value)) return result.value;
 			await new Promise<void>(resolve => {
 				this.#waiters.add(resolve);
 				this.#draw();

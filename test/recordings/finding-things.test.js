@@ -18,7 +18,7 @@ describe.each(['2026.7.35', '2026.8.1', '2026.9.6'])('the recording of %s', rele
 		for (const {text, sessionKey} of traffic.filter(
 			line => line.channel === 'telegram' && !line.text.startsWith('/'),
 		)) {
-			const {hits} = ask(dir, ['search', '--', /^\P{ASCII}+$/u.test(text) ? text.slice(1, 4) : text]).json;
+			const {hits} = ask(dir, ['search', '--', /^\P{ASCII}+$/u.test(text) ? text.slice(1, 4) : text.slice(0, 60)]).json;
 			expect(hits, text).toContainEqual(expect.objectContaining({key: sessionKey, role: 'user'}));
 		}
 	});

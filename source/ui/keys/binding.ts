@@ -11,6 +11,8 @@ export type Controls = {
 	readonly ui: Ui;
 	/** Reads from answers that are up to date with every earlier key. */
 	readonly answered: <T>(read: (ui: Ui) => T) => Promise<T>;
+	/** The same, but it also waits for slow work to end. */
+	readonly finished: <T extends {readonly isPending: boolean}>(read: (ui: Ui) => T) => Promise<T>;
 	readonly ask: Source['ask'];
 	/** How far a pane of text can scroll. */
 	readonly lastTop: (pane: PaneId) => number;

@@ -18,10 +18,14 @@ const buttons: Partial<Record<string, Pointing['what']>> = {'0M': 'click', '64M'
 const rowsPerNotch = 3;
 const tabRow = 1;
 
-/** Ink hands on a sequence that it does not know without its first byte. */
-export function pointingIn(input: string): Pointing | undefined {
-	const [, button = '', x, y, press = ''] = /^\[<(\d+);(\d+);(\d+)([Mm])$/.exec(input) ?? [];
-	return x ? {what: buttons[button + press] ?? 'other', x: Number(x) - 1, y: Number(y) - 1} : undefined;
+/** Only a chunk of nothing but reports counts, so that one inside a paste is no click. */
+export function pointingsIn(chunk: string): Pointing[] {
+	const [lead, ...parts] = chunk.split('\u001B');
+	const reports = parts.flatMap(part => {
+		const [, button = '', x, y, press = ''] = /^\[<(\d+);(\d+);(\d+)([Mm])$/.exec(part) ?? [];
+		return x ? {what: buttons[button + press] ?? 'other', x: Number(x) - 1, y: Number(y) - 1} : [];
+	});
+	return lead === '' && reports.length === parts.length ? reports : [];
 }
 
 function tabAt(ui: Ui, x: number): string | undefined {

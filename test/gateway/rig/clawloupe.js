@@ -1,9 +1,19 @@
+import {execFile} from 'node:child_process';
+import {promisify} from 'node:util';
 import {expect} from 'vitest';
 import {ask, open} from '../../support/program.js';
+import {cli} from '../../support/terminal.js';
 import {gateway, patience} from './gateway.js';
 
 /** Runs a command with `--json`, on the gateway's directory unless another is given. */
 export const command = (words, {stateDir = gateway.stateDir} = {}) => ask(stateDir, words, {env: gateway.env});
+
+/** For a command during which the gateway calls a mock, since the mocks are served by this process. */
+export async function commandMeanwhile(words) {
+	const args = [cli, '--state-dir', gateway.stateDir, '--json', ...words];
+	const {stdout} = await promisify(execFile)(process.execPath, args, {env: gateway.env}).catch(failure => failure);
+	return JSON.parse(stdout);
+}
 
 export function answer(words, options) {
 	const result = command(words, options);

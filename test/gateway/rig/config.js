@@ -34,7 +34,14 @@ export const startingConfig = logFile => ({
 			},
 		},
 	},
-	agents: {defaults: {model: {primary: 'mock/mock-1'}, skipBootstrap: true, heartbeat: {every: '0m'}}},
+	agents: {
+		defaults: {
+			model: {primary: 'mock/mock-1'},
+			skipBootstrap: true,
+			heartbeat: {every: '0m'},
+			compaction: {mode: 'default'},
+		},
+	},
 	tools: {toolSearch: false, allow: ['group:sessions']},
 	plugins: {allow: ['telegram'], slots: {memory: 'none'}},
 	channels: {

@@ -1,5 +1,5 @@
 import {expect, onTestFinished, test} from 'vitest';
-import {answer, command, confirm, openUi, propose, storedRows} from '../rig/clawloupe.js';
+import {answer, command, commandMeanwhile, confirm, openUi, propose, storedRows} from '../rig/clawloupe.js';
 import {gateway, patience} from '../rig/gateway.js';
 import {hasSqliteStore} from '../rig/release.js';
 
@@ -45,7 +45,7 @@ export function manyActions() {
 		const key = junk[1];
 		for (let turn = 0; turn < 4; turn++)
 			await gateway.runTurn(key, {message: `turn${turn} 明日の京都の天気 ${'the ferns need water. '.repeat(2500)}`});
-		expect(actual(answer(['compact', key, '--yes']))).toEqual(['compact']);
+		expect(await commandMeanwhile(['compact', key, '--yes'])).toMatchObject({errors: [], ok: true});
 		expect(answer(['timeline', key]).entries.map(({kind}) => kind)).toContain('compaction');
 		expect(answer(['search', 'turn0', '京都']).hits).toMatchObject([{key, role: 'user'}]);
 	});

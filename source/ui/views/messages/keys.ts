@@ -37,8 +37,8 @@ export const panes: View['panes'] = {
 };
 
 /** It goes round at either end of the list. */
-async function seekTrouble({ui, answered, ask, dispatch, say}: Controls, steps: 1 | -1): Promise<void> {
-	const {selected, isFollowing, value: {rows = []} = {}} = await answered(messageList);
+async function seekTrouble({ui, finished, ask, dispatch, say}: Controls, steps: 1 | -1): Promise<void> {
+	const {selected, isFollowing, value: {rows = []} = {}} = await finished(messageList);
 	const by = steps > 0 ? -1 : 1;
 	const seek = (from: string) => ask('nextTrouble', {filter: filterOf(ui.state, 'messages'), from, by});
 	// The rows at hand come first, since the source may be busy reading the next page.

@@ -13,8 +13,8 @@ const aboutRun: PaneKeys = {
 export const panes: View['panes'] = {runs: {...aboutRun, list: runList}, run: {...aboutRun, describes: 'runs'}};
 
 async function seekFailure(controls: Controls, by: 1 | -1): Promise<void> {
-	const {ui, answered, ask, say} = controls;
-	const {index} = await answered(runList);
+	const {ui, finished, ask, say} = controls;
+	const {index} = await finished(runList);
 	const found = await ask('nextFailedRun', {filter: filterOf(ui.state, 'runs'), from: index, by});
 	if (found === undefined) say('Nothing here has failed.');
 	else await move(controls, found - index, 'runs');

@@ -7,9 +7,8 @@ import {hitList, searchState} from './state.js';
 
 const aboutHit: PaneKeys = {
 	open(ui) {
-		// While a new search runs, the rows are still those of the last one.
-		const {selected, isPending} = hitList(ui);
-		return selected && !isPending ? showTurn(selected, selected.at) : undefined;
+		const {selected} = hitList(ui);
+		return selected && showTurn(selected, selected.at);
 	},
 	copy: ui => keyClip(hitList(ui).selected?.key),
 };
@@ -17,7 +16,16 @@ const aboutHit: PaneKeys = {
 export const panes: View['panes'] = {hits: {...aboutHit, list: hitList}, hit: {...aboutHit, describes: 'hits'}};
 
 export const keys: KeyBinding[] = [
-	{keys: ['enter'], description: 'Open that turn', hint: 'open', run: open},
+	{
+		keys: ['enter'],
+		description: 'Open that turn',
+		hint: 'open',
+		async run(controls) {
+			// Until a new search has ended, the rows are those of the last one.
+			await controls.finished(hitList);
+			await open(controls);
+		},
+	},
 	{
 		keys: ['v'],
 		description: 'Show or hide message text',
