@@ -38,6 +38,13 @@ function explain(
 			.reduce((text, secret) => text.replaceAll(secret, '…'), output)
 			.split('\n')[0]
 			?.slice(0, 300) ?? '';
+	// The login was accepted: this is the answer to the call itself.
+	if (/(^|: )unauthorized$/.test(output)) {
+		return failed(
+			'not-possible',
+			'The gateway lets only the client that started this run stop it. Stop it there, or send /stop in its chat.',
+		);
+	}
 	if (
 		asText(details.code)?.startsWith('AUTH_') ||
 		reported.code === 1008 ||

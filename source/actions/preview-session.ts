@@ -51,10 +51,13 @@ function consequencesOf(planned: readonly Planned[]): string[] {
 	return [...lines].map(([line, {length}]) => share(length) + line);
 }
 
-/** 2026.7 does not mark every row that has a run, so the audit trail is asked too. */
+/**
+ * 2026.7 does not mark every row that has a run, so the audit trail is asked too. 2026.9 leaves an aborted run open
+ * in that trail, and there the row's own end counts.
+ */
 function runningIn({shared}: Snapshot): (session: Session) => boolean {
-	const ids = new Set(shared.lastBootAt === undefined ? [] : shared.runs?.sessionsRunningSince(shared.lastBootAt));
-	return ({status, sessionId = ''}) => status === 'running' || ids.has(sessionId);
+	const starts = new Map(shared.lastBootAt === undefined ? [] : shared.runs?.unendedSince(shared.lastBootAt));
+	return ({status, sessionId = '', endedAt = 0}) => status === 'running' || (starts.get(sessionId) ?? 0) > endedAt;
 }
 
 export function previewSession(

@@ -65,6 +65,17 @@ export type Session = {
 
 export const sessionIdentity = (agentId: string, key: string): string => `${agentId} ${key}`;
 
+/** Enough of a session to act on it. */
+export type SessionRef = Pick<Session, 'id' | 'agentId' | 'key' | 'pinnedAt' | 'archivedAt'>;
+
+export const refOf = ({id, agentId, key, pinnedAt, archivedAt}: Session): SessionRef => ({
+	id,
+	agentId,
+	key,
+	pinnedAt,
+	archivedAt,
+});
+
 const timeFields = ['sessionStartedAt', 'lastInteractionAt', 'updatedAt', 'pinnedAt', 'archivedAt'];
 const textFields = ['sessionId', 'label', 'status', 'chatType', 'spawnedBy', 'parentSessionKey'];
 

@@ -5,13 +5,14 @@ import type {Edit} from '../config/edits.js';
 import {limitsOf, type Limits} from '../model/cleanup/limits.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
 import {nameOf} from '../model/session-name.js';
+import {refOf, type SessionRef} from '../model/session.js';
 import {blank, type Block} from '../terminal/flow.js';
 import {usageError} from '../util/failure.js';
 import {parseMoment} from '../util/moment.js';
 import {matching} from '../util/values.js';
 import {planLine, rowsByAction, storeBlocks, type PlanLine} from '../wording/cleanup.js';
 import {analyse, type Context} from './context.js';
-import {pageOf, refOf, type Page, type SessionRef, type Window} from './page.js';
+import {pageOf, type Page, type Window} from './page.js';
 
 type PlanParams = {
 	readonly options: CleanupOptions;

@@ -5,12 +5,12 @@ import {relativesIn, type Relative} from '../analysis/related.js';
 import {publicReport} from '../analysis/report/report.js';
 import {uncheckedIn, uncheckedInWords} from '../config/startup.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
+import {refOf, type SessionRef} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {each, type Task} from '../util/task.js';
 import {addTo} from '../util/values.js';
 import {analyse, type Context} from './context.js';
-import {refOf, type SessionRef} from './page.js';
 
 type IndexedCheckup = Omit<Checkup, 'conversations'> & {
 	/** By key, worst first. */

@@ -1,4 +1,3 @@
-import type {Session} from '../model/session.js';
 import type {Memos} from '../util/memo.js';
 import {clamp} from '../util/values.js';
 
@@ -16,17 +15,6 @@ export type Page<Row> = {
 	readonly hasEarlier?: boolean;
 	readonly hasLater?: boolean;
 };
-
-/** Enough of a session to act on it. */
-export type SessionRef = Pick<Session, 'id' | 'agentId' | 'key' | 'pinnedAt' | 'archivedAt'>;
-
-export const refOf = ({id, agentId, key, pinnedAt, archivedAt}: Session): SessionRef => ({
-	id,
-	agentId,
-	key,
-	pinnedAt,
-	archivedAt,
-});
 
 /** A page moves in steps of this many rows, so that most keys need no new one. */
 export const pageStep = 20;

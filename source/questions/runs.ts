@@ -1,10 +1,11 @@
 import {findSession} from '../analysis/lookup.js';
 import {jobNode, runFilter, runTree, type RunNode, type TreeRow} from '../analysis/run-tree.js';
 import {findRuns, isFailure, recordsOf} from '../analysis/runs.js';
+import {refOf, type SessionRef} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Task} from '../util/task.js';
 import {analyse, ifReady, type Context} from './context.js';
-import {pageOf, refOf, type Page, type SessionRef, type Window} from './page.js';
+import {pageOf, type Page, type Window} from './page.js';
 
 export type RunRow = TreeRow & {readonly session?: SessionRef};
 

@@ -1,8 +1,9 @@
 import {findSession, nameFor} from '../analysis/lookup.js';
 import {merged, searchStores, type AgentHit} from '../analysis/search.js';
 import type {SearchPart} from '../model/search.js';
+import {refOf, type SessionRef} from '../model/session.js';
 import {ifReady, type Context} from './context.js';
-import {pageOf, refOf, type Page, type SessionRef, type Window} from './page.js';
+import {pageOf, type Page, type Window} from './page.js';
 
 export type HitRow = Omit<AgentHit, 'snippet'> & {
 	readonly name: string;

@@ -6,12 +6,11 @@ import {findSession, isAbsent, requireSession, resolveSession} from '../analysis
 import {sendersOf} from '../analysis/senders.js';
 import {emptyDigest, usageIn} from '../model/digest.js';
 import {normalizeKey} from '../model/keys.js';
-import type {Session} from '../model/session.js';
+import {refOf, type Session, type SessionRef} from '../model/session.js';
 import {finish} from '../util/task.js';
 import {planLine, type PlanLine} from '../wording/cleanup.js';
 import {ifReady, type Context} from './context.js';
 import {checkupOf} from './findings.js';
-import {refOf, type SessionRef} from './page.js';
 import {allDigests, judgedBy, sharedDigests} from './sessions.js';
 
 type Params = {readonly key: string; readonly agentId?: string; readonly most?: number};

@@ -5,7 +5,7 @@ import {freshnessOf} from '../analysis/freshness.js';
 import {outcomeOf} from '../analysis/runs.js';
 import {sortsByUsage, sortSessions, type SortOrder} from '../analysis/sort.js';
 import {emptyDigest, usageIn} from '../model/digest.js';
-import {roleOf, type Session} from '../model/session.js';
+import {refOf, roleOf, type Session, type SessionRef} from '../model/session.js';
 import {usageError} from '../util/failure.js';
 import {each} from '../util/task.js';
 import {minute} from '../util/units.js';
@@ -13,7 +13,7 @@ import {needsAttention} from '../wording/findings.js';
 import type {JudgedSession} from '../wording/session-columns.js';
 import {analyse, ifReady, stillWorking, type Context} from './context.js';
 import {checkupOf} from './findings.js';
-import {pageOf, refOf, type Page, type SessionRef, type Window} from './page.js';
+import {pageOf, type Page, type Window} from './page.js';
 
 export type SessionRow = JudgedSession & {readonly mark?: Severity; readonly stateVersion?: number};
 

@@ -1,10 +1,11 @@
 import {findSession, requireSession, storeOf} from '../analysis/lookup.js';
 import {resolveKey} from '../analysis/resolve-key.js';
 import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
+import {refOf, type SessionRef} from '../model/session.js';
 import {Failure} from '../util/failure.js';
 import {textIn} from '../wording/timeline.js';
 import {ifReady, type Context} from './context.js';
-import {indexIn, pageOf, pageStep, refOf, type Page, type SessionRef, type Window} from './page.js';
+import {indexIn, pageOf, pageStep, type Page, type Window} from './page.js';
 import {searchRows, timeOfRow, TimelineWindow, type TimelineRow} from './timeline-window.js';
 
 export type Seek = 'nearest' | 'older' | 'newer';

@@ -9,11 +9,10 @@ import type {Writer} from '../model/admission/admission.js';
 import {channelOf} from '../model/channels/index.js';
 import {restOf, splitThread} from '../model/keys.js';
 import type {Message} from '../model/routing/message.js';
-import type {Session} from '../model/session.js';
+import type {Session, SessionRef} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {traceReport, type TraceReport} from '../wording/trace-steps.js';
 import {everythingIn, type Context} from './context.js';
-import type {SessionRef} from './page.js';
 import {proposalOf} from './simulation.js';
 
 /** What can be traced: a channel's message, or a cron job or hook. */

@@ -219,6 +219,7 @@ describe('each failure has its own message', () => {
 	test.each([
 		['gateway-down', failing({type: 'gateway_transport_error', kind: 'closed', message: 'connect ECONNREFUSED'})],
 		['wrong-token', failing({type: 'gateway_request_error', message: 'no', details: {code: 'AUTH_TOKEN_MISMATCH'}})],
+		['not-possible', failing({type: 'gateway_request_error', message: 'unauthorized'})],
 		['wrong-token', failing({type: 'gateway_transport_error', code: 1008, message: 'closed'})],
 		['changed', failing({code: 'INVALID_REQUEST', message: 'no', details: {reason: 'session-changed'}})],
 		['timeout', {waitsFor: '/nonexistent'}],

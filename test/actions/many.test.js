@@ -82,6 +82,11 @@ test.each([
 	expect([status, json.error.code, calls]).toEqual([1, code, []]);
 });
 
+test('a session whose row has ended since its open run began can be deleted', () => {
+	const {calls} = act({...unmarkedRun, fields: {status: 'killed', endedAt: now + 1}}, ['delete', key(0)]);
+	expect(calls).toHaveLength(1);
+});
+
 test.each([
 	['abort', running, {status: 'no-active-run'}, 'no run there'],
 	['compact', {}, {compacted: false, reason: 'too small'}, 'too small'],

@@ -157,3 +157,12 @@ test('a run that began since the gateway did is in progress, though its row does
 		}).fate;
 	expect([fateAfterBoot(1000), fateAfterBoot(now)]).toEqual(['in-progress', 'interrupted']);
 });
+
+test('a run that its row says was stopped is aborted, though the audit trail leaves it open', () => {
+	const fateIfKilledAt = endedAt =>
+		lastAfter(traffic => {
+			traffic.lock().put({[traffic.turn(ada.id, ada).key]: {status: 'killed', endedAt}});
+			traffic.row('gateway_boot_lifecycle', {started_at_ms: 1000});
+		}).fate;
+	expect([fateIfKilledAt(now), fateIfKilledAt(2000)]).toEqual(['aborted', 'in-progress']);
+});

@@ -111,7 +111,9 @@ export function verdictOfTurn(evidence: Evidence, turn: Turn): Verdict {
 	const isLatest = nextAt === undefined;
 	// 2026.7 does not mark a shared session's row while a DM's turn runs in it.
 	const isUnderWay = session?.status === 'running' || (!reply && !turn.failure && (run?.startedAt ?? 0) > bootedAt);
-	const isRunning = isLatest && isUnderWay && !run?.endedAt;
+	// 2026.9 leaves an aborted run open in the audit trail.
+	const isKilled = isLatest && session?.status === 'killed' && (session.endedAt ?? 0) >= (run?.startedAt ?? Infinity);
+	const isRunning = isLatest && isUnderWay && !run?.endedAt && !isKilled;
 	const hasAnswer = reply !== undefined && !error && !isSilence(reply) && reply.stopReason !== 'aborted';
 	const sure = hasAnswer && deliveryOf(evidence, reply).sure;
 	if (sure) return answered(sure, reply);
@@ -131,7 +133,7 @@ export function verdictOfTurn(evidence: Evidence, turn: Turn): Verdict {
 		);
 	}
 	if (reply && isSilence(reply)) return silenceVerdict(evidence, turn, reply);
-	if (run?.status === 'cancelled') return stopped;
+	if (run?.status === 'cancelled' || (isKilled && !reply)) return stopped;
 	if (reply) return deliveryVerdict(evidence, turn, reply);
 	if (isRunning || (run?.startedAt && !run.endedAt))
 		return stored(

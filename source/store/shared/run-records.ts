@@ -73,11 +73,12 @@ export class RunRecords {
 		return this.database.hasTable('task_runs') ? this.database.all<TaskRun>(sql) : [];
 	}
 
-	/** The ids of the sessions with a run that has begun since a time, and has not ended. */
-	sessionsRunningSince(at: number): string[] {
+	/** The runs begun since a time whose end is not on record, each as its session's id and its start. */
+	unendedSince(at: number): Array<[string, number]> {
 		const clause = `AS began WHERE occurred_at > ? AND +kind = 'agent_run' AND +status = 'started' AND NOT EXISTS
-			(SELECT 1 FROM audit_events WHERE run_id = began.run_id AND +kind = 'agent_run' AND +status != 'started')`;
-		return this.database.from<[string]>('audit_events', 'session_id', clause, at).flat();
+			(SELECT 1 FROM audit_events WHERE run_id = began.run_id AND +kind = 'agent_run' AND +status != 'started')
+			ORDER BY occurred_at`;
+		return this.database.from<[string, number]>('audit_events', 'session_id, occurred_at', clause, at);
 	}
 
 	/** Changes when a job or a task does. */

@@ -30,14 +30,21 @@ export function manyActions() {
 
 	test('a running session is neither deleted nor compacted, and abort stops it', async () => {
 		const [key] = junk;
-		onTestFinished(gateway.mocks.model.hold());
+		const release = gateway.mocks.model.hold();
+		onTestFinished(release);
 		const {text} = await gateway.startTurn(key);
 		await expect.poll(() => gateway.mocks.model.promptFor(text), {timeout: patience}).toBeDefined();
 		expect(answer(['runs', 'is:running']).runs).toMatchObject([{key, status: 'running'}]);
 		for (const name of ['delete', 'compact'])
 			expect(command([name, key, '--yes']).json.error.code).toBe('not-possible');
 
-		expect(actual(answer(['abort', key, '--yes']))).toEqual(['abort']);
+		const aborted = command(['abort', key, '--yes']).json;
+		if (hasSqliteStore) {
+			expect(actual(aborted)).toEqual(['abort']);
+		} else {
+			expect(aborted.error.message).toContain('only the client that started this run');
+			release();
+		}
 		await expect.poll(async () => (await gateway.list())[key].hasActiveRun, {timeout: 30_000}).toBe(false);
 	});
 

@@ -1,5 +1,5 @@
 import {mostTargets} from '../../../actions/context.js';
-import {refOf, type SessionRef} from '../../../questions/page.js';
+import {refOf, type SessionRef} from '../../../model/session.js';
 import {usageError} from '../../../util/failure.js';
 import type {Controls} from '../../keys/binding.js';
 import {move} from '../../keys/handlers.js';

@@ -1,6 +1,5 @@
 import type {SortOrder} from '../../../analysis/sort.js';
-import type {Session} from '../../../model/session.js';
-import type {SessionRef} from '../../../questions/page.js';
+import type {Session, SessionRef} from '../../../model/session.js';
 import {mostSenders} from '../../../wording/session.js';
 import {askList, neighbours} from '../../list.js';
 import {filterField, filterOf, type State} from '../../state.js';
