@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import {closeSync} from 'node:fs';
-import {constants} from 'node:os';
+import {closeSync, openSync} from 'node:fs';
+import {constants, devNull} from 'node:os';
 import {isatty} from 'node:tty';
 import {reportFailure} from './cli/failures.js';
 import {parseArguments, requireFlagsOf, version} from './cli/flags.js';
@@ -15,11 +15,18 @@ function exitOnSignals(): void {
 	}
 }
 
-/** As Node exits it resets each terminal that it started with, and aborts if one has hung up. It skips a closed one. */
-function closeLostTerminalsOnExit(): void {
+/**
+ * As Node exits it resets each terminal that it started with, and aborts if one has hung up. It skips a descriptor that
+ * now names another file. SIGHUP can come just before the hang-up itself.
+ */
+function dropLostTerminalsOnExit(): void {
 	const terminals = [0, 1, 2].filter(descriptor => isatty(descriptor));
-	process.on('exit', () => {
-		for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+	process.on('exit', code => {
+		const isHangingUp = code === 128 + constants.signals.SIGHUP;
+		for (const descriptor of terminals.filter(other => isHangingUp || !isatty(other))) {
+			closeSync(descriptor);
+			openSync(devNull, 'r+');
+		}
 	});
 }
 
@@ -59,6 +66,6 @@ process.stdout.on('error', error =>
 	process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : reportFailure(error, false)),
 );
 process.stderr.on('error', () => undefined);
-closeLostTerminalsOnExit();
+dropLostTerminalsOnExit();
 
 process.exitCode = await main().catch((error: unknown) => reportFailure(error, argv.includes('--json')));

@@ -1,4 +1,5 @@
 import {readdirSync, readFileSync} from 'node:fs';
+import {constants} from 'node:os';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {expect, onTestFinished, test} from 'vitest';
 import {scratch} from '../support/folders.js';
@@ -7,6 +8,12 @@ import {now, State} from '../support/state.js';
 import {cli, Terminal} from '../support/terminal.js';
 
 const install = () => new State({sessions: {'agent:main:main': {}}});
+
+/** The exit status as a shell gives it. */
+async function statusOf(terminal) {
+	const code = await terminal.exited;
+	return terminal.signal ? 128 + terminal.signal : code;
+}
 
 test.each([
 	['quit', terminal => terminal.press('q'), 0],
@@ -19,7 +26,7 @@ test.each([
 	const terminal = await open(['--demo'], {env: {TMPDIR}});
 	expect([terminal.isRestored, readdirSync(TMPDIR).length]).toEqual([false, 1]);
 	end(terminal);
-	expect(await terminal.exited).toBe(exitCode);
+	expect(await statusOf(terminal)).toBe(exitCode);
 	expect([terminal.isRestored, terminal.screen.trim(), readdirSync(TMPDIR)]).toEqual([true, '', []]);
 });
 
@@ -29,7 +36,7 @@ test('losing the terminal ends the program, and not by an abort', async () => {
 	terminal.process.destroy();
 	await expect.poll(() => readdirSync(TMPDIR), {timeout: 20_000}).toEqual([]);
 	await terminal.exited;
-	expect(terminal.signal).toBe(0);
+	expect([0, constants.signals.SIGHUP]).toContain(terminal.signal);
 });
 
 test.each([

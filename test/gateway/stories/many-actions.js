@@ -1,7 +1,8 @@
 import {expect, onTestFinished, test} from 'vitest';
+import {group} from '../rig/chats.js';
 import {answer, command, commandMeanwhile, confirm, openUi, propose, storedRows} from '../rig/clawloupe.js';
 import {gateway, patience} from '../rig/gateway.js';
-import {hasSqliteStore} from '../rig/release.js';
+import {hasSqliteStore, since} from '../rig/release.js';
 
 const junk = ['one', 'two', 'three'].map(name => `agent:main:junk-${name}`);
 const actual = ({results}) => results.map(row => row.actual);
@@ -39,13 +40,28 @@ export function manyActions() {
 			expect(command([name, key, '--yes']).json.error.code).toBe('not-possible');
 
 		const aborted = command(['abort', key, '--yes']).json;
-		if (hasSqliteStore) {
-			expect(actual(aborted)).toEqual(['abort']);
+		if (since('2026.9.6')) {
+			expect(actual(aborted), aborted.error?.message).toEqual(['abort']);
 		} else {
 			expect(aborted.error.message).toContain('only the client that started this run');
 			release();
 		}
 		await expect.poll(async () => (await gateway.list())[key].hasActiveRun, {timeout: 30_000}).toBe(false);
+	});
+
+	test('abort stops a channel’s turn, or says that this release cannot', async () => {
+		const key = `agent:main:telegram:group:${group.message.chat.id}`;
+		const release = gateway.mocks.model.hold();
+		onTestFinished(release);
+		const written = await gateway.write(({telegram}, text) => telegram.deliver({...group.message, text}));
+		await expect.poll(() => gateway.mocks.model.promptFor(written.text), {timeout: patience}).toBeDefined();
+		const {ok, error} = await commandMeanwhile(['abort', key, '--yes']);
+		expect([ok, error?.message]).toEqual(
+			hasSqliteStore ? [true, undefined] : [false, expect.stringContaining('no run there')],
+		);
+		release();
+		await gateway.settle(written);
+		expect(answer(['why', key]).message.fate).toBe(hasSqliteStore ? 'aborted' : 'answered');
 	});
 
 	test('compact has the model summarise a long context, and search still finds what it held', async () => {
