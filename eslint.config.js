@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** Data flows one way, so each layer may import only the ones before it. */
-const layers = 'util model config store analysis actions demo terminal wording questions sources commands cli ui'.split(
+const layers = 'util model config store connection analysis actions demo terminal wording questions sources commands cli ui'.split(
 	' ',
 );
 const allBut = (...left) => layers.filter(layer => !left.includes(layer));
@@ -18,11 +18,12 @@ const powers = [
 	},
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
 	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
+	{owners: ['connection'], regex: '^@openclaw/|^(node:)?(net|tls|https?)$', message: 'Only connection/ opens a socket.'},
 	{owners: ['sources'], regex: '^(node:)?worker_threads$', message: 'Only sources/ starts a thread.'},
 	{owners: allBut('model'), regex: '^node:', message: 'model/ is pure.'},
 	{
 		owners: allBut('analysis', 'terminal', 'wording', 'questions', 'ui'),
-		regex: '^(node:)?fs(/|$)|/config/files/|^(\\.\\./)+store/',
+		regex: '^(node:)?fs(/|$)|/config/files/|^(\\.\\./)+(store|connection)/',
 		message: 'Files are read by config/ and store/. This layer is handed what they read.',
 		typesAllowed: true,
 	},

@@ -52,9 +52,10 @@ async function main(): Promise<number> {
 	requireFlagsOf('the UI', flags, ['withConfig', 'mouse']);
 	// The worker starts reading while this thread loads Ink.
 	const {openInWorker} = await import('./sources/worker-source.js');
-	const source = openInWorker(new URL('worker.js', import.meta.url), flags);
+	const open = (stateDir?: string) => openInWorker(new URL('worker.js', import.meta.url), flags, stateDir);
+	const source = open();
 	try {
-		await (await import('./ui/run.js')).runUi(source, {hasMouse: flags.mouse === true});
+		await (await import('./ui/run.js')).runUi(source, {hasMouse: flags.mouse === true, open});
 	} finally {
 		source.close();
 	}

@@ -1,6 +1,6 @@
 import type {CleanupPlan} from '../analysis/cleanup.js';
-import {fileConfigOf} from '../analysis/lookup.js';
 import {describeIssue} from '../config/config.js';
+import {fileConfigOf} from '../config/last-good.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {refusal, type ActionContext, type Call, type Request} from './context.js';

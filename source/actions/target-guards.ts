@@ -1,4 +1,5 @@
 import {isInside} from '../config/files/locate.js';
+import {dockerRecipe, runItThere, sshRecipe} from '../model/elsewhere.js';
 import {realPath} from '../store/files/file-system.js';
 import {configuredStorePath} from '../store/install/discover.js';
 import type {Snapshot} from '../store/snapshot.js';
@@ -8,17 +9,22 @@ import {refusal} from './context.js';
 const defaultPort = 18_789;
 const redirectingVariables = ['OPENCLAW_GATEWAY_URL', 'OPENCLAW_CONTAINER'];
 
-const insideContainer =
-	'a gateway holds this directory from a container or another host. Run the action there. If this is a copy, delete its tmp folder, and wait out the lease of 5 minutes.';
+const insideContainer = `a gateway holds this directory from a container or another host. If this is a copy, delete its tmp folder, and wait out the lease of 5 minutes. ${runItThere(dockerRecipe, sshRecipe)}`;
 
 /** Refuses anything that could send `openclaw` to a gateway or store other than the one on screen. */
 export function requireNoRedirection({config, gateway, location, stores}: Snapshot): void {
 	const variable = redirectingVariables.find(name => config.variables[name]?.trim());
-	if (variable) throw refusal('redirected', `${variable} is set, so openclaw would act on another gateway. Unset it.`);
+	if (variable) {
+		const recipe = runItThere(variable === 'OPENCLAW_CONTAINER' ? dockerRecipe : sshRecipe);
+		throw refusal(
+			'redirected',
+			`${variable} is set, so openclaw would act on another gateway. Unset it, unless you mean that one. ${recipe}`,
+		);
+	}
 	if (asRecord(config.loaded.gateway).mode === 'remote') {
 		throw refusal(
 			'redirected',
-			'gateway.mode is "remote", so openclaw would act on another gateway. Run clawloupe on that host.',
+			`gateway.mode is "remote", so openclaw would act on another host’s gateway. ${runItThere(sshRecipe)}`,
 		);
 	}
 	if (gateway.state === 'unseen') throw refusal('not-owner', insideContainer);

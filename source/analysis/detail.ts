@@ -21,6 +21,7 @@ export type WatchSummary = {readonly listed: readonly Watch[]; readonly total: n
 export type SessionDetail = {
 	readonly session: Session;
 	readonly status?: string;
+	readonly isFromGateway?: boolean;
 	readonly freshness?: ResetVerdict;
 	readonly policySource?: string;
 	readonly stateVersion?: number;
@@ -76,6 +77,7 @@ export function detailOf(
 		},
 		session,
 		status: outcome.status,
+		isFromGateway: outcome.isFromGateway,
 		freshness,
 		policySource: freshness && policySource(freshness.policy, config),
 		stateVersion: stateVersionOf(snapshot, session),

@@ -6,7 +6,7 @@ import {parseLength} from '../util/moment.js';
 import {fold, own} from '../util/values.js';
 import type {Digests} from './digests.js';
 import {freshnessOf} from './freshness.js';
-import {isFailure, outcomeOf} from './runs.js';
+import {isActive, isFailure, outcomeOf} from './runs.js';
 import {contextShareOf} from './sort.js';
 
 export type Test = (session: Session) => boolean;
@@ -17,7 +17,7 @@ function stateTests({snapshot, now}: FilterFacts): Record<string, Test> {
 	return {
 		stale: session => freshnessOf(snapshot, session, now)?.fresh === false,
 		fresh: session => freshnessOf(snapshot, session, now)?.fresh === true,
-		running: session => outcomeOf(snapshot, session).status === 'running',
+		running: session => isActive(outcomeOf(snapshot, session).status),
 		failed: session => isFailure(outcomeOf(snapshot, session).status),
 		pinned: session => session.pinnedAt !== undefined,
 		archived: session => session.archivedAt !== undefined,

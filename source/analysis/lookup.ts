@@ -40,9 +40,6 @@ export function linksOf(config: Config): LinkFinder {
 	return linkFinder(Object.fromEntries(links.map(([name, ids]) => [name, asList(ids).map(String)])));
 }
 
-/** The config to call valid or invalid, which is not always the one in force. */
-export const fileConfigOf = ({rejectedConfig, config}: Snapshot): Config => rejectedConfig ?? config;
-
 /** The log, if the directory has one. An unreadable one is an error, never an empty list. */
 export function logOf({shared, problems}: Snapshot): Snapshot['shared']['log'] {
 	const problem = problems.find(({path}) => path === shared.path);

@@ -1,3 +1,4 @@
+import {runItThere, sshRecipe} from '../model/elsewhere.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {asRecord, asText} from '../util/values.js';
@@ -18,6 +19,6 @@ export function requireLocalSessions(snapshot: Snapshot): void {
 	if (!remote || snapshot.sessions.length > 0 || snapshot.problems.length > 0) return;
 	throw new Failure(
 		'remote-gateway',
-		`gateway.mode is "remote", so the sessions are on ${remote}. Run clawloupe there, as with: ssh -t HOST clawloupe`,
+		`gateway.mode is "remote", so the sessions are on ${remote}. ${runItThere(sshRecipe)}`,
 	);
 }

@@ -1,3 +1,4 @@
+import {liveRunOf, type LiveRun} from '../model/connection.js';
 import {isCronRunKey, parseAgentKey} from '../model/keys.js';
 import {parentOf, roleOf, type Session} from '../model/session.js';
 import {jobIdOf, nameOf} from '../model/session-name.js';
@@ -18,6 +19,8 @@ export type Run = {
 	readonly jobId?: string;
 	readonly label: string;
 	readonly status?: string;
+	/** The status is the running gateway's word. */
+	readonly isFromGateway?: boolean;
 	readonly startedAt?: number;
 	readonly endedAt?: number;
 	readonly error?: string;
@@ -32,7 +35,7 @@ const rowWords: Partial<Record<string, string>> = {succeeded: 'done', cancelled:
 const statusOfTask = ({status}: TaskRun) => rowWords[status] ?? status;
 
 export const isFailure = (status: string | undefined): boolean =>
-	['failed', 'killed', 'timeout', 'lost'].includes(status ?? '');
+	['failed', 'killed', 'timeout', 'lost', 'stuck'].includes(status ?? '');
 
 export const isActive = (status: string | undefined): boolean => status === 'running' || status === 'queued';
 
@@ -61,8 +64,16 @@ export function recordsOf({shared: {runs, runStamp}, rereads, agentId}: Snapshot
 	});
 }
 
+/** A row that has ended since the gateway was asked is no longer stuck. */
+function liveStateOf({connection}: Snapshot, session: Session): LiveRun['state'] | undefined {
+	const state = liveRunOf(connection, session)?.state;
+	return state === 'stuck' && session.status !== 'running' ? undefined : state;
+}
+
 /** A cron job's row does not say how its last run ended, and the row of a failed run can stay `running`. */
-export function outcomeOf(snapshot: Snapshot, session: Session): {readonly status?: string; readonly error?: string} {
+export function outcomeOf(snapshot: Snapshot, session: Session): Pick<Run, 'status' | 'error' | 'isFromGateway'> {
+	const live = liveStateOf(snapshot, session);
+	if (live) return {status: live, isFromGateway: true};
 	const own = {status: session.status, error: session.trouble?.error};
 	const jobId = jobIdOf(session.key);
 	if (!jobId) return own;
@@ -99,8 +110,10 @@ function runOfTask(snapshot: Snapshot, task: TaskRun): Run {
 	};
 }
 
-function runOfRow(session: Session, task: TaskRun | undefined): Run {
-	const {id, agentId, key, status = task && statusOfTask(task), runStartedAt, endedAt, trouble} = session;
+function runOfRow(snapshot: Snapshot, session: Session, task: TaskRun | undefined): Run {
+	const {id, agentId, key, runStartedAt, endedAt, trouble} = session;
+	const live = liveStateOf(snapshot, session);
+	const status = live ?? session.status ?? (task && statusOfTask(task));
 	const jobId = isCronRunKey(key) ? jobIdOf(key) : undefined;
 	const undelivered = trouble?.undelivered?.state === 'owed' ? 'failed' : undefined;
 	return {
@@ -112,9 +125,10 @@ function runOfRow(session: Session, task: TaskRun | undefined): Run {
 		jobId,
 		label: session.label === undefined && task?.label ? task.label : nameOf(session),
 		status,
+		isFromGateway: live !== undefined,
 		startedAt: runStartedAt ?? task?.startedAt ?? session.sessionStartedAt,
-		endedAt: isActive(status) ? undefined : (endedAt ?? task?.endedAt ?? undefined),
-		error: isFailure(status) ? (trouble?.error ?? task?.error ?? undefined) : undefined,
+		endedAt: (live ?? isActive(status)) ? undefined : (endedAt ?? task?.endedAt ?? undefined),
+		error: isFailure(status) && !live ? (trouble?.error ?? task?.error ?? undefined) : undefined,
 		delivery: deliveryOf(task) ?? undelivered,
 		hasSession: true,
 	};
@@ -125,12 +139,14 @@ export function* findRuns(snapshot: Snapshot): Task<Run[]> {
 	const {tasks, taskOf, jobs} = recordsOf(snapshot);
 	const runs = new Map<string, Run>();
 	yield* each(snapshot.sessions, session => {
-		const {key, status, archivedAt} = session;
+		const {key, archivedAt} = session;
+		const status = liveStateOf(snapshot, session) ?? session.status;
 		const isRun = isCronRunKey(key);
 		// A job's task says more than its rows do.
 		if (isRun ? taskOf.has(key) : jobs.has(jobIdOf(key) ?? '')) return;
 		const isNews = (isActive(status) || isFailure(status)) && archivedAt === undefined;
-		if (isRun || isNews || roleOf(session) === 'child') runs.set(session.id, runOfRow(session, taskOf.get(key)));
+		if (isRun || isNews || roleOf(session) === 'child')
+			runs.set(session.id, runOfRow(snapshot, session, taskOf.get(key)));
 	});
 	yield* each(tasks, task => {
 		const run = runOfTask(snapshot, task);
@@ -138,7 +154,8 @@ export function* findRuns(snapshot: Snapshot): Task<Run[]> {
 	});
 	for (const {kind, parent = ''} of runs.values()) {
 		const session = kind === 'child' ? findSession(snapshot, parent) : undefined;
-		if (session && !runs.has(session.id) && !jobIdOf(parent)) runs.set(session.id, runOfRow(session, undefined));
+		if (session && !runs.has(session.id) && !jobIdOf(parent))
+			runs.set(session.id, runOfRow(snapshot, session, undefined));
 	}
 	return [...runs.values()].sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0) || (a.id < b.id ? -1 : 1));
 }

@@ -2,10 +2,13 @@ import {catalog, type Listing} from '../commands/catalog.js';
 import type {Invocation, Output} from '../commands/command.js';
 import {withNulls} from '../commands/json-fields.js';
 import {withReading} from '../sources/in-process.js';
+import type {Launch} from '../sources/profiles.js';
 import {setUp} from '../sources/setup.js';
 import {printJson, printNote, printSections} from '../terminal/output.js';
 import {usageError} from '../util/failure.js';
-import {own} from '../util/values.js';
+import {own, type Json} from '../util/values.js';
+import {whyFactsAreMissing} from '../wording/connection.js';
+import type {Delivery} from './all-profiles.js';
 import {errorFields} from './failures.js';
 import {requireFlagsOf, version, type Flags} from './flags.js';
 
@@ -19,36 +22,54 @@ function listingFor(name: string, input: readonly string[], flags: Flags): Listi
 	return listing;
 }
 
-function notesOn({ask, overview: {caveats, invalidConfig}}: Invocation): Array<string | undefined> {
+function notesOn({ask, overview: {caveats, invalidConfig, connection}}: Invocation): Array<string | undefined> {
 	const invalid = invalidConfig && `the config is invalid (${invalidConfig.fault}); ${invalidConfig.basis}.`;
-	return [...caveats, ask('damagedRows', {}), invalid];
+	return [...caveats, ask('damagedRows', {}), invalid, whyFactsAreMissing(connection)];
 }
 
-/** Prints the output with what limits it, and gives the exit code. */
-function deliver(output: Output, {scope}: Listing, invocation: Invocation): number {
+/** The output, with what limits it and its exit code. */
+function deliveryOf(output: Output, {scope}: Listing, invocation: Invocation): Delivery {
 	const {flags, overview} = invocation;
-	const problems = scope === 'config' ? [] : overview.problems;
+	const problems = scope === 'config' || scope === 'gateway' ? [] : overview.problems;
 	const [problem] = problems;
 	const failure = output.failure ?? (overview.hasReadableStore ? undefined : problem);
-	if (flags.json && scope === 'private') printJson(output.json());
-	else if (flags.json) {
+	function document(): Json {
+		if (scope === 'private') return output.json();
 		const {stateDir, release, clock, gateway} = overview;
 		const errors = problems.map(({code, agentId, path, message}) => withNulls({code, agentId, path, message}));
 		const about = {stateDir, release: release.version, now: clock.now, gateway};
-		printJson({...about, ...output.json(), errors, ...(failure && errorFields(failure))});
-	} else printSections(output.text());
-
-	const notes = scope ? [] : notesOn(invocation);
-	for (const note of [...notes, ...problems.map(({message}) => message), output.failure?.message]) {
-		if (note) printNote(note);
+		return {...about, ...output.json(), errors, ...(failure && errorFields(failure))};
 	}
-	return problem ? 2 : (output.failure?.exitCode ?? output.exitCode ?? 0);
+	const notes = [
+		...(scope ? [] : notesOn(invocation)),
+		...problems.map(({message}) => message),
+		output.failure?.message,
+	];
+	return {
+		json: flags.json ? document() : undefined,
+		text: flags.json ? [] : output.text(),
+		notes: notes.flatMap(note => note ?? []),
+		exitCode: problem ? 2 : (output.failure?.exitCode ?? output.exitCode ?? 0),
+	};
 }
 
 export async function runCommand(name: string, input: readonly string[], flags: Flags): Promise<number> {
 	const listing = listingFor(name, input, flags);
-	return withReading(await setUp(flags, process.env, false), listing.scope !== 'config', async reading => {
-		const invocation = {...reading, input, flags, version, overview: reading.ask('overview', {})};
-		return deliver(await listing.run(invocation), listing, invocation);
-	});
+	const {run, scope, asks = []} = listing;
+	if (!run) return (await import('./all-profiles.js')).listProfiles(flags);
+	// One that follows makes a connection of its own.
+	const topics = flags.follow ? [] : asks;
+	const needs = {sessions: scope !== 'config', topics, isAboutGateway: scope === 'gateway' && topics.length > 0};
+	const runOn = async (launch: Launch) =>
+		withReading(await setUp(launch.flags, launch.env, false), needs, async reading => {
+			const invocation = {...reading, input, flags, version, overview: reading.ask('overview', {})};
+			return deliveryOf(await run(invocation), listing, invocation);
+		});
+	if (flags.allProfiles) return (await import('./all-profiles.js')).onEveryProfile(flags, runOn);
+
+	const {json, text, notes, exitCode} = await runOn({flags, env: process.env});
+	if (json) printJson(json);
+	else printSections(text);
+	for (const note of notes) printNote(note);
+	return exitCode;
 }

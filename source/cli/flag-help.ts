@@ -18,7 +18,7 @@ export const sharedFlags: Record<SharedFlag, FlagHelp> = {
 	set: ['What if: a config value; repeatable, never saved', 'PATH=VALUE'],
 	readOnly: ['Refuse every action; also CLAWLOUPE_READ_ONLY=1'],
 	openclawBin: ['The openclaw that actions run', 'FILE'],
-	timeout: ['How long an action waits for the gateway (60)', 'SECONDS'],
+	timeout: ['The longest wait for the gateway (60)', 'SECONDS'],
 	demo: ['A small built-in gateway, in a temporary folder'],
 	json: ['Print one JSON document'],
 	help: ['Help; after a command, on that command'],
@@ -55,5 +55,7 @@ export const commandFlags: Record<CommandFlag, FlagHelp> = {
 	fixMissing: ['Also remove rows with no transcript'],
 	activeKey: ['Protect this session and its ancestors', 'KEY'],
 	enforce: ['Carry out the plan, after a preview'],
+	incognito: ['Also watch for incognito sessions, where they are not listed'],
+	allProfiles: ['Every profile on this host'],
 	yes: ['Act without asking'],
 };

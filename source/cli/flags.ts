@@ -58,6 +58,8 @@ const perCommand = {
 	fixMissing: toggle,
 	activeKey: text,
 	enforce: toggle,
+	incognito: toggle,
+	allProfiles: toggle,
 	yes: toggle,
 } as const;
 

@@ -1,11 +1,13 @@
 import {sessionActions} from '../actions/session/index.js';
 import type {CommandFlag} from '../cli/flags.js';
+import type {Topic} from '../model/connection.js';
 import {filterHelp} from '../wording/filters.js';
 import {runChanges} from './changes.js';
 import {runCheck} from './check.js';
 import {runCleanup} from './cleanup.js';
 import type {Command} from './command.js';
 import {runConfig} from './config.js';
+import {runConnect, runDisconnect} from './device.js';
 import {runEvents} from './events.js';
 import {runMessages} from './messages.js';
 import {runReport} from './report.js';
@@ -16,6 +18,7 @@ import {sessionActionCommand} from './session-action.js';
 import {runSessions} from './sessions.js';
 import {runShow} from './show.js';
 import {runSimulate} from './simulate.js';
+import {runStatus} from './status.js';
 import {runTimeline} from './timeline.js';
 import {runWatchers} from './watchers.js';
 import {runWhy} from './why.js';
@@ -26,9 +29,12 @@ export type Listing = {
 	readonly takes?: 'some-words' | 'words';
 	readonly filters?: readonly string[];
 	readonly flags?: readonly CommandFlag[];
-	/** `private`: its output names no path. `config`: it does not rest on the stores. */
-	readonly scope?: 'private' | 'config';
-	readonly run: Command;
+	/** `private`: its output names no path. `config` and `gateway`: it rests on that, and not on the stores. */
+	readonly scope?: 'private' | 'config' | 'gateway';
+	/** What it asks a paired gateway. */
+	readonly asks?: readonly Topic[];
+	/** Unset for `profiles`, which is about no one directory. */
+	readonly run?: Command;
 };
 
 const actionListings = [...sessionActions].map(([name, {summary}]): [string, Listing] => [
@@ -58,6 +64,7 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		summary: 'Why a message from a name, an id or a key got no reply',
 		takes: 'words',
 		flags: ['at', 'content'],
+		asks: ['channels', 'config'],
 		run: runWhy,
 	},
 	search: {
@@ -72,6 +79,7 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		summary: 'What is running or has failed: sessions, their children and cron jobs',
 		takes: 'words',
 		filters: filterHelp.runs,
+		asks: ['runs'],
 		run: runRuns,
 	},
 	show: {usage: 'show SESSION', summary: 'One session in full', takes: 'some-words', run: runShow},
@@ -86,6 +94,7 @@ export const catalog: Readonly<Record<string, Listing>> = {
 		usage: 'config',
 		summary: 'The verdict on the config, and its session block',
 		scope: 'config',
+		asks: ['config'],
 		run: runConfig,
 	},
 	events: {
@@ -120,22 +129,48 @@ export const catalog: Readonly<Record<string, Listing>> = {
 			'cron',
 			'hook',
 		],
+		asks: ['config'],
 		run: runRoute,
 	},
 	simulate: {
 		usage: 'simulate [--dm-scope S] [--group-scope S] [--with-config FILE]',
 		summary: 'What a config change does to the real conversations',
 		flags: ['dmScope', 'groupScope', 'withConfig'],
+		asks: ['config'],
 		run: runSimulate,
 	},
 	cleanup: {
 		usage: 'cleanup [--sizes] [--fix-dm-scope] [--fix-missing] [--active-key KEY] [--enforce [--yes]]',
 		summary: 'What cleanup would do to every row; --enforce does it',
 		flags: ['sizes', 'fixDmScope', 'fixMissing', 'activeKey', 'enforce', 'yes'],
+		asks: ['runs', 'config'],
 		run: runCleanup,
 	},
 	...Object.fromEntries(actionListings),
-	check: {usage: 'check', summary: 'Diagnose the install; exit 1 at warning or above', run: runCheck},
+	status: {
+		usage: 'status [--follow [--incognito]]',
+		summary: 'What the running gateway says: channels, runs, config and incognito sessions',
+		flags: ['follow', 'incognito'],
+		scope: 'gateway',
+		asks: ['channels', 'runs', 'config', 'incognito'],
+		run: runStatus,
+	},
+	connect: {
+		usage: 'connect [--yes]',
+		summary: 'Pair with the running gateway, as a device that may only read',
+		flags: ['yes'],
+		scope: 'gateway',
+		run: runConnect,
+	},
+	disconnect: {usage: 'disconnect', summary: 'Undo the pairing', flags: ['yes'], scope: 'gateway', run: runDisconnect},
+	profiles: {usage: 'profiles', summary: 'The profiles on this host, with release, state and findings'},
+	check: {
+		usage: 'check [--all-profiles]',
+		summary: 'Diagnose the install; exit 1 at warning or above',
+		flags: ['allProfiles'],
+		asks: ['channels', 'runs', 'config'],
+		run: runCheck,
+	},
 	report: {
 		usage: 'report',
 		summary: 'Markdown that is safe to paste into a public bug report',

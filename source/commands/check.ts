@@ -1,6 +1,7 @@
 import type {Overview} from '../questions/overview.js';
 import {dim, good, warn, type Span} from '../terminal/line.js';
 import {count, groupBy} from '../util/values.js';
+import {pairingHint} from '../wording/connection.js';
 import {findingBlocks, fragmentIn, needsAttention} from '../wording/findings.js';
 import type {Command} from './command.js';
 
@@ -41,6 +42,7 @@ export const runCheck: Command = ({ask, overview}) => {
 			{
 				prose: [
 					...gaps,
+					...pairingHint(overview, 'whether channels are down or an edit is not in force'),
 					...(findings.length === 0 && caveat ? [[dim(caveat)]] : []),
 					findings.length > 0 ? [`${count(findings.length, 'finding')}: ${tally.join(', ')}.`] : [allClear(overview)],
 				],

@@ -1,18 +1,19 @@
 import type {CleanupPlan, StorePlan} from '../analysis/cleanup.js';
 import {reasonOf} from '../analysis/cleanup-reasons.js';
 import {largestFirst, sizeIn, type StoreSizes} from '../analysis/sizes.js';
+import {isBusy, type Connection} from '../model/connection.js';
 import {field} from '../terminal/flow.js';
 import {printNote} from '../terminal/output.js';
 import {printedTable} from '../terminal/table.js';
 import {usageError} from '../util/failure.js';
 import {
+	blindSpots,
 	limitsLine,
 	planColumns,
 	planLine,
 	rowsByAction,
 	storeBlocks,
 	totalsLine,
-	unknowable,
 } from '../wording/cleanup.js';
 import {act} from './act.js';
 import type {Command} from './command.js';
@@ -21,6 +22,7 @@ import {withNulls} from './json-fields.js';
 function storeFields(
 	{agentId, path, rows, totals, disk, upkeep, histories}: StorePlan,
 	plan: CleanupPlan,
+	connection: Connection,
 	sizes?: readonly StoreSizes[],
 ) {
 	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk} = disk;
@@ -34,6 +36,7 @@ function storeFields(
 			action: row.action,
 			reason: reasonOf(row, plan),
 			rule: row.pass ?? row.protection ?? null,
+			busy: isBusy(connection, row.session),
 			bytes: sizes && sizeIn(sizes, row.session),
 		})),
 		histories,
@@ -55,25 +58,27 @@ function storeFields(
 	};
 }
 
-const planFields = (plan: CleanupPlan, sizes?: readonly StoreSizes[]) => ({
+const planFields = (plan: CleanupPlan, connection: Connection, sizes?: readonly StoreSizes[]) => ({
 	mode: plan.limits.mode,
 	totals: plan.totals,
-	stores: plan.stores.map(store => storeFields(store, plan, sizes)),
+	stores: plan.stores.map(store => storeFields(store, plan, connection, sizes)),
 });
 
 export const runCleanup: Command = async invocation => {
-	const {ask, flags} = invocation;
+	const {ask, flags, overview} = invocation;
+	const {connection} = overview;
 	const options = {fixDmScope: flags.fixDmScope, fixMissing: flags.fixMissing, activeKey: flags.activeKey};
 	if (flags.activeKey && ask('lookUp', {key: flags.activeKey}).isAbsent)
 		printNote(`there is no session "${flags.activeKey}", so --active-key protects no stored row.`);
-	if (flags.enforce) return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan) : {}));
+	if (flags.enforce)
+		return act(invocation, {kind: 'enforce', options}, ({plan}) => (plan ? planFields(plan, connection) : {}));
 	if (flags.yes) throw usageError('--yes goes with --enforce. Without it, cleanup only shows the plan.');
 
 	const plan = ask('cleanupPlan', {options});
 	const sizes = flags.sizes ? ask('storeSizes', {}) : undefined;
 	const rowsOf = (store: StorePlan) => (sizes ? largestFirst(store.rows, sizes) : rowsByAction({stores: [store]}));
 	return {
-		json: () => planFields(plan, sizes),
+		json: () => planFields(plan, connection, sizes),
 		text: () => [
 			{prose: [field('Enforcing', ...totalsLine(plan)), field('Limits', ...limitsLine(plan))]},
 			...plan.stores.flatMap(store => [
@@ -81,11 +86,11 @@ export const runCleanup: Command = async invocation => {
 				{
 					lines: printedTable(
 						planColumns(sizes !== undefined),
-						rowsOf(store).map(row => planLine(row, plan, sizes)),
+						rowsOf(store).map(row => ({...planLine(row, plan, sizes), isBusy: isBusy(connection, row.session)})),
 					),
 				},
 			]),
-			{prose: [unknowable]},
+			{prose: blindSpots(overview)},
 		],
 	};
 };

@@ -1,6 +1,7 @@
 import {bullet, paragraphs} from '../terminal/flow.js';
 import {accent, bad, dim, good, warn} from '../terminal/line.js';
 import {toJson} from '../util/quoting.js';
+import {configLines, gatewayMark} from '../wording/connection.js';
 import {zoneName} from '../wording/time.js';
 import type {Command} from './command.js';
 
@@ -9,9 +10,10 @@ const zoneSources = {
 	process: 'which is the running gateway’s',
 	files: 'from the gateway’s TZ',
 	host: 'which is this host’s',
+	offset: 'which is the running gateway’s offset today',
 };
 
-export const runConfig: Command = ({ask, overview: {release, clock, zoneSource}}) => {
+export const runConfig: Command = ({ask, overview: {release, clock, zoneSource, connection}}) => {
 	const verdict = ask('configVerdict', {});
 	const {path, session, issues, warnings, startup, lastGood, unchecked, corrected, releaseNote} = verdict;
 	const valid = issues.length === 0;
@@ -32,6 +34,7 @@ export const runConfig: Command = ({ask, overview: {release, clock, zoneSource}}
 			willMigrate,
 			startup,
 			lastGood,
+			inForce: connection.config?.state ?? null,
 			unchecked,
 			corrected,
 		}),
@@ -43,6 +46,7 @@ export const runConfig: Command = ({ask, overview: {release, clock, zoneSource}}
 						valid ? good('valid') : isUndecided ? warn('not known to be valid') : bad('invalid'),
 						` for OpenClaw ${release.version}.`,
 					],
+					...(connection.config ? configLines(connection.config, `${gatewayMark} The gateway says `) : []),
 					...(releaseNote ? [[warn(releaseNote)]] : []),
 					...issues.map(({message}) => bullet(message)),
 					...warnings.map(warning => bullet(`${warning.path}: ${warning.message}`)),

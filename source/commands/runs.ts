@@ -1,21 +1,24 @@
+import type {RunNode} from '../analysis/run-tree.js';
 import {dim} from '../terminal/line.js';
 import {printedTable} from '../terminal/table.js';
-import {noRuns, runColumns} from '../wording/runs.js';
+import {noRuns, runColumns, runsFootnote} from '../wording/runs.js';
 import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
 
-export const runRuns: Command = ({ask, input, overview: {clock}}) => {
+function runFields(run: RunNode) {
+	const {kind, agentId, key, parent, jobId, label, status, startedAt, endedAt, error, delivery} = run;
+	const source = run.isFromGateway ? 'gateway' : 'disk';
+	return withNulls({kind, agentId, key, parent, jobId, label, status, source, startedAt, endedAt, error, delivery});
+}
+
+export const runRuns: Command = ({ask, input, overview}) => {
+	const {clock} = overview;
 	const filter = input.join(' ');
 	return {
 		json() {
 			const nodes = ask('runs', {filter});
 			return {
-				runs: nodes.flatMap(
-					({kind, agentId, key, parent, jobId, label, status, startedAt, endedAt, error, delivery}) =>
-						kind === 'job'
-							? []
-							: withNulls({kind, agentId, key, parent, jobId, label, status, startedAt, endedAt, error, delivery}),
-				),
+				runs: nodes.filter(({kind}) => kind !== 'job').map(runFields),
 				jobs: nodes
 					.flatMap(({job}) => job ?? [])
 					.map(({id, name, enabled, lastStatus, lastError, lastRunAt, nextRunAt}) =>
@@ -27,6 +30,7 @@ export const runRuns: Command = ({ask, input, overview: {clock}}) => {
 			const {rows} = ask('runRows', {filter});
 			return [
 				{lines: rows.length > 0 ? printedTable(runColumns(clock), rows) : [[dim(filter ? 'No run matches.' : noRuns)]]},
+				{lines: runsFootnote(overview)},
 			];
 		},
 	};

@@ -1,16 +1,19 @@
+import {downChannels} from '../model/connection.js';
 import {dim, warn} from '../terminal/line.js';
 import {usageError} from '../util/failure.js';
 import {parsePast} from '../util/moment.js';
 import {minute, second} from '../util/units.js';
+import {outageLines} from '../wording/connection.js';
 import {journeyBlocks, recordInWords, textBlocks, whyNoArrival} from '../wording/messages.js';
 import {fullTime, span} from '../wording/time.js';
 import type {Command} from './command.js';
-import {messageFields} from './json-fields.js';
+import {messageFields, withNulls} from './json-fields.js';
 
 /** A message further than this from the time asked about is probably another one. */
 const closeEnough = 5 * minute;
 
-export const runWhy: Command = ({ask, input, flags, overview: {clock}}) => {
+export const runWhy: Command = ({ask, input, flags, overview}) => {
+	const {clock, connection} = overview;
 	const who = input.join(' ').trim();
 	if (!who) throw usageError('Usage: clawloupe why WHO [--at TIME], where WHO is a name, an id or a session key.');
 	const typed = flags.at ? parsePast(flags.at)(clock.now, clock.zone) : undefined;
@@ -19,9 +22,20 @@ export const runWhy: Command = ({ask, input, flags, overview: {clock}}) => {
 	const message = ask('nearestMessage', {who, at, showsText: flags.content});
 	const recordedSince = ask('recordedSince', {});
 	const record = [dim(recordInWords(recordedSince, clock))];
-	const json = () => ({recordedSince: recordedSince ?? null, message: message ? messageFields(message) : null});
+	const outage = {prose: outageLines(overview, clock, message?.message.channel)};
+	const json = () => ({
+		recordedSince: recordedSince ?? null,
+		message: message ? messageFields(message) : null,
+		channelsDown: connection.channels
+			? downChannels(connection).map(({channel, accountId, lastError}) => withNulls({channel, accountId, lastError}))
+			: null,
+	});
 	if (!message)
-		return {json, text: () => [{prose: [[`No message from "${who}" arrived.`], [whyNoArrival], record]}], exitCode: 1};
+		return {
+			json,
+			text: () => [{prose: [[`No message from "${who}" arrived.`], [whyNoArrival], record]}, outage],
+			exitCode: 1,
+		};
 
 	const gap = at === undefined ? 0 : message.at - at;
 	const near = `No message from "${who}" arrived near ${fullTime(typed ?? 0, clock).slice(0, 16)}. The nearest came ${span(gap)} ${gap < 0 ? 'earlier' : 'later'}.`;
@@ -30,6 +44,7 @@ export const runWhy: Command = ({ask, input, flags, overview: {clock}}) => {
 		text: () => [
 			{prose: Math.abs(gap) > closeEnough ? [[warn(near)], [whyNoArrival], record] : []},
 			{prose: [...journeyBlocks(message, clock), ...textBlocks(message)]},
+			outage,
 		],
 	};
 };

@@ -18,3 +18,7 @@ export function judgeLastGood(source: ConfigSource, rules: Rules, runningSince: 
 	const config = judgeConfig(source, rules);
 	return isRejected(config) ? undefined : config;
 }
+
+/** The config to call valid or invalid, which is not always the one in force. */
+export const fileConfigOf = ({rejectedConfig, config}: {rejectedConfig?: Config; config: Config}): Config =>
+	rejectedConfig ?? config;

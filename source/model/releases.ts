@@ -59,6 +59,11 @@ export type Rules = {
 	readonly cachesCommands: boolean;
 	readonly pairingIn: 'files' | 'tables';
 	readonly listsDeadLetters: boolean;
+
+	readonly listsActiveOnly: boolean;
+	readonly incognito: 'none' | 'listed' | 'unlisted';
+	/** `config.get` can go on answering about the last valid file. */
+	readonly cachesValidConfig: boolean;
 };
 
 const words = (text: string) => text.split(/\s+/);
@@ -103,6 +108,9 @@ const first: Rules = {
 	cachesCommands: false,
 	listsDeadLetters: false,
 	pairingIn: 'files',
+	listsActiveOnly: false,
+	incognito: 'none',
+	cachesValidConfig: false,
 };
 
 /** Each row says what changed since the one above. Supporting a release is a new row. */
@@ -129,12 +137,16 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		doctorCompacts: true,
 		listsDeadLetters: true,
 		pairingIn: 'tables',
+		incognito: 'listed',
+		cachesValidConfig: true,
 	},
 	{
 		// The two keys arrived somewhere between here and 2026.9.6. Accepting them early raises no false alarm.
 		version: '2026.8.2',
 		extraSessionKeys: words('groupScope sharing notifyOnCreate'),
 		extraMaintenanceKeys: words('archiveDashboardAfter preserveRecent coldStorage'),
+		// Listing them ended somewhere in that span too, and watching for them works on both sides of it.
+		incognito: 'unlisted',
 	},
 	{version: '2026.9.2', capArchives: true},
 	{version: '2026.9.3', defaultMaxEntries: 5000, ageArchives: true, pinProtects: 'roots', protectsConversations: true},
@@ -158,6 +170,8 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		resetTakesSessionId: true,
 		pinsSubagents: false,
 		cachesCommands: true,
+		listsActiveOnly: true,
+		cachesValidConfig: false,
 	},
 ];
 

@@ -4,6 +4,7 @@ import {describeIssue, reviseConfig} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import {limitsOf, type Limits} from '../model/cleanup/limits.js';
 import type {PlannedRow} from '../model/cleanup/plan.js';
+import {isBusy} from '../model/connection.js';
 import {nameOf} from '../model/session-name.js';
 import {refOf, type SessionRef} from '../model/session.js';
 import {blank, type Block} from '../terminal/flow.js';
@@ -58,7 +59,11 @@ export function cleanupRows(context: Context, {filter, bySize, window, ...params
 	const textOf = (row: PlannedRow) =>
 		`${row.action} ${nameOf(row.session)} ${row.session.key} ${planLine(row, plan).reason}`;
 	const shown = remember('shown', [rows, filter], () => matching(rows, filter, textOf));
-	const toRow = (row: PlannedRow) => ({...planLine(row, plan, sizes), session: refOf(row.session)});
+	const toRow = (row: PlannedRow) => ({
+		...planLine(row, plan, sizes),
+		isBusy: isBusy(context.snapshot.connection, row.session),
+		session: refOf(row.session),
+	});
 	return {
 		...pageOf(shown, row => row.session.id, window, toRow),
 		now: plan.now,

@@ -1,8 +1,7 @@
-import {fileConfigOf} from '../analysis/lookup.js';
 import {describeIssue, loadedSessionBlock, unreadableConfig} from '../config/config.js';
 import {correctionOf} from '../config/correct.js';
 import {dotted, fragmentOf} from '../config/edits.js';
-import {lastGoodPath} from '../config/last-good.js';
+import {fileConfigOf, lastGoodPath} from '../config/last-good.js';
 import {startupInWords, uncheckedIn, uncheckedInWords} from '../config/startup.js';
 import {reportedPath} from '../config/validate.js';
 import type {Context} from './context.js';

@@ -3,6 +3,7 @@ import type {Clock} from '../model/reset.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Memos} from '../util/memo.js';
 import type {Task} from '../util/task.js';
+import type {Neighbour} from './profiles.js';
 
 /** How the program was started. */
 export type Mode = {
@@ -12,6 +13,8 @@ export type Mode = {
 	readonly isDemo: boolean;
 	/** The demo is showing because no OpenClaw was found. */
 	readonly isFallback: boolean;
+	/** There are several profiles and no default one, so the UI starts on their list. */
+	readonly startsOnProfiles?: boolean;
 };
 
 export type SlowWork<T> = {
@@ -33,6 +36,8 @@ export type Context = {
 	readonly mode: Mode;
 	/** The file given with `--with-config`. */
 	readonly proposedSource?: ConfigSource;
+	/** The profiles on this host. */
+	readonly neighbours?: () => readonly Neighbour[];
 	/** The question is answered again whenever something changes. */
 	readonly isLive: boolean;
 	/** Kept from one answer to the next. */
@@ -55,6 +60,9 @@ export const everythingIn = ({snapshot}: Context): unknown[] => [
 	snapshot.shared.messageStamp,
 	snapshot.shared.runStamp,
 	snapshot.gateway,
+	snapshot.connection.channels,
+	snapshot.connection.runs,
+	snapshot.connection.config,
 	snapshot.problems.length,
 	snapshot.shared.lastBootAt,
 	snapshot.rereads,

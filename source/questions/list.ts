@@ -4,6 +4,7 @@ export {changes, eventAt, events, eventsSince, loggedKey, namesOf, nextEvent, st
 export {coverage, findings, report} from './findings.js';
 export {messages, messagesSince, nearestMessage, nextTrouble, recordedSince} from './messages.js';
 export {damagedRows, overview} from './overview.js';
+export {profiles} from './profiles.js';
 export {nextFailedRun, runRows, runs} from './runs.js';
 export {searchAll, searchHits} from './search.js';
 export {keyFor, lookUp, sessionDetail} from './session-detail.js';

@@ -1,3 +1,4 @@
+import {commandFor} from '../analysis/findings/finding.js';
 import {dmScopeOf} from '../analysis/simulation.js';
 import type {Clock} from '../model/reset.js';
 import type {DmScope} from '../model/settings.js';
@@ -8,11 +9,13 @@ import type {Context, Mode} from './context.js';
 
 /** What every screen and command says about the directory. */
 export type Overview = Mode &
-	Pick<Snapshot, 'agentId' | 'complete' | 'problems' | 'zoneSource'> & {
+	Pick<Snapshot, 'agentId' | 'complete' | 'connection' | 'problems' | 'zoneSource'> & {
 		readonly stateDir: string;
 		readonly home: string;
 		readonly release: Pick<Snapshot['release'], 'version' | 'source'>;
 		readonly gateway: Snapshot['gateway']['state'];
+		/** Set while the gateway is up and not paired. */
+		readonly connectCommand?: string;
 		readonly clock: Clock;
 		/** Unset while nothing can be predicted. */
 		readonly dmScope?: DmScope;
@@ -24,12 +27,15 @@ export type Overview = Mode &
 	};
 
 export function overview({snapshot, clock, mode}: Context): Overview {
-	const {location, release, config, agentId, complete, problems, zoneSource} = snapshot;
+	const {location, release, config, agentId, complete, connection, problems, zoneSource} = snapshot;
+	const canPair = connection.state === 'not-paired' && snapshot.gateway.state === 'up' && !mode.isDemo;
 	const fault = configFaultOf(snapshot);
 	return {
 		...mode,
 		agentId,
 		complete,
+		connection,
+		connectCommand: canPair ? commandFor(snapshot, 'clawloupe', 'connect') : undefined,
 		problems,
 		zoneSource,
 		stateDir: location.stateDir,

@@ -29,6 +29,7 @@ export const judgedBy = ({snapshot, clock}: Context): unknown[] => [
 	snapshot.zoneSource,
 	snapshot.rereads,
 	snapshot.shared.runStamp,
+	snapshot.connection.runs,
 	Math.floor(clock.now / minute),
 ];
 
@@ -88,7 +89,7 @@ export function sessions(context: Context, params: ListParams): SessionPage {
 	const counted = isLive || needsUsage(params) ? digests : undefined;
 	const toRow = (session: Session): SessionRow => ({
 		session,
-		status: outcomeOf(snapshot, session).status,
+		...outcomeOf(snapshot, session),
 		freshness: freshnessOf(snapshot, session, clock.now),
 		usage: counted && usageIn(counted.get(session.id) ?? emptyDigest()),
 		mark: about?.get(session.key)?.find(needsAttention)?.severity,

@@ -17,7 +17,7 @@ type Slot = {
 };
 
 type Surroundings = Pick<Host, 'onError' | 'signal'> & {
-	readonly about: () => Pick<Context, 'snapshot' | 'clock' | 'mode' | 'proposedSource'>;
+	readonly about: () => Pick<Context, 'snapshot' | 'clock' | 'mode' | 'proposedSource' | 'neighbours'>;
 	readonly onReplies: (replies: readonly Reply[]) => void;
 };
 

@@ -2,14 +2,19 @@ import type {Request} from '../actions/context.js';
 import {perform, previewAfresh, undoOf} from '../actions/perform.js';
 import {requireAllowed, type Preview} from '../actions/preview.js';
 import {requireLocalSessions} from '../analysis/remote.js';
+import type {GatewayFollower} from '../connection/follower.js';
 import type {AnswerOf, ParamsOf, QuestionName} from '../questions/index.js';
+import type {Neighbour} from '../questions/profiles.js';
+import {realPath} from '../store/files/file-system.js';
 import {LiveState} from '../store/live.js';
 import {frozen, type Snapshot} from '../store/snapshot.js';
 import {failureData, usageError} from '../util/failure.js';
 import {second} from '../util/units.js';
 import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import {Answerer} from './answerer.js';
+import {followGateway} from './follow-gateway.js';
 import {reportMessages} from './message-news.js';
+import {profilesAround, summarise, type Launch} from './profiles.js';
 import type {Setup} from './setup.js';
 import type {DemoMove, News, ShownOutcome, ShownPreview, Source, Watched} from './source.js';
 
@@ -27,18 +32,24 @@ export class DirectorySource implements Source {
 	#shown: {snapshot: Snapshot; now: number};
 	#isFrozen = false;
 	#isDemoWaiting = false;
+	#gateway?: GatewayFollower;
 	#previews = 0;
 	#preview?: Preview;
 
-	constructor(private readonly setup: Setup) {
+	/** `launch` is what the program was started with, from which the other profiles are found. */
+	constructor(
+		private readonly setup: Setup,
+		launch?: Launch,
+	) {
 		const {reader, mode, proposedSource} = setup;
 		this.#live = new LiveState(reader);
 		requireLocalSessions(this.#live.snapshot);
 		this.#shown = this.#present();
+		const neighbours = launch && !setup.demo ? () => this.#neighbours(launch) : undefined;
 		this.#answerer = new Answerer({
 			about: () => {
 				const {snapshot, now} = this.#shown;
-				return {snapshot, clock: {now, zone: snapshot.zone}, mode, proposedSource};
+				return {snapshot, clock: {now, zone: snapshot.zone}, mode, proposedSource, neighbours};
 			},
 			onReplies: replies => this.#listener?.({replies}),
 			onError: this.#fail,
@@ -61,6 +72,11 @@ export class DirectorySource implements Source {
 		};
 		this.#live.start({onSnapshot, onError: this.#fail});
 		report();
+		this.#gateway = followGateway(this.#live, this.setup, {signal: this.#stop.signal, onError: this.#fail});
+	}
+
+	watchIncognito(isOn: boolean): void {
+		if (this.#gateway) this.#gateway.watchesIncognito = isOn;
 	}
 
 	watch(watched: Watched): void {
@@ -124,6 +140,16 @@ export class DirectorySource implements Source {
 	#show(id: number, preview: Preview): ShownPreview {
 		if (id === this.#previews) this.#preview = preview;
 		return {id, verb: preview.request.kind, title: questionOf(preview), blocks: previewBlocks(preview)};
+	}
+
+	#neighbours(launch: Launch): Neighbour[] {
+		const {realStateDir, location} = this.#live.snapshot;
+		const all = profilesAround(launch).map((profile): Neighbour => {
+			const {name, stateDir} = profile;
+			const read = () => summarise(profile, this.#shown.now);
+			return {name, stateDir, read: realPath(stateDir) === realStateDir ? undefined : read};
+		});
+		return all.every(({read}) => read) ? [{stateDir: location.stateDir}, ...all] : all;
 	}
 
 	#present() {

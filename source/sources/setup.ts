@@ -11,7 +11,8 @@ import {isVersion} from '../model/releases.js';
 import type {Mode} from '../questions/context.js';
 import {profilesIn, requireStateDirectory} from '../store/install/state-directory.js';
 import {checkedZone} from '../store/install/time-zone.js';
-import {withFreshSnapshot, type ReaderOptions} from '../store/reader.js';
+import {withFreshSnapshot} from '../store/read-once.js';
+import type {ReaderOptions} from '../store/reader.js';
 import {Failure, usageError} from '../util/failure.js';
 import {parseMoment} from '../util/moment.js';
 import {second} from '../util/units.js';
@@ -28,6 +29,8 @@ export type Setup = {
 	/** The time to judge at. */
 	readonly now: (zone: string) => number;
 	readonly actionContext: () => Promise<ActionContext>;
+	/** How long to wait for a gateway that is needed. */
+	readonly timeLimit: number;
 	readonly mode: Mode;
 	/** The file given with `--with-config`. */
 	readonly proposedSource?: ConfigSource;
@@ -90,5 +93,5 @@ export async function setUp(flags: SourceFlags, env: Environment, mayFallBack: b
 	}
 	const proposedSource = flags.withConfig ? readProposal(typedPath(flags.withConfig), reader) : undefined;
 	const mode = {readOnly, whatIfs, isDemo: demo !== undefined, isFallback};
-	return {reader, proposedSource, now: zone => moment(clock(), zone), actionContext, mode, demo};
+	return {reader, proposedSource, now: zone => moment(clock(), zone), actionContext, timeLimit, mode, demo};
 }

@@ -61,6 +61,8 @@ export type Source = {
 	/** `whatIfs` are settings on screen that are not the real ones. */
 	preview(request: Request, whatIfs: readonly string[]): Promise<ShownPreview>;
 	perform(previewId: number): Promise<ShownOutcome>;
+	/** Has the gateway send its events, where only they show incognito sessions. */
+	watchIncognito(isOn: boolean): void;
 	/** A `send` says what became of the message. */
 	moveDemo(move: DemoMove): Promise<string | undefined>;
 	close(): void;

@@ -2,8 +2,13 @@ import type {FailureData} from '../util/failure.js';
 import type {SourceFlags} from './setup.js';
 import type {News, Source} from './source.js';
 
-/** `closed` is one shared integer, which the worker sets once it has let go of everything. */
-export type WorkerData = {readonly flags: SourceFlags; readonly closed: Int32Array};
+export type WorkerData = {
+	readonly flags: SourceFlags;
+	/** That of the profile which was chosen on screen. */
+	readonly stateDir?: string;
+	/** One shared integer, which the worker sets once it has let go of everything. */
+	readonly closed: Int32Array;
+};
 
 /** A call with an `id` wants its result. */
 export type ToWorker = {

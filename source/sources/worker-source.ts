@@ -7,10 +7,10 @@ import type {FromWorker, ToWorker, WorkerData} from './worker-protocol.js';
 const longestClose = 3000;
 
 /** Starts reading a state directory in a worker, so that no read or analysis can hold up a key. */
-export function openInWorker(entry: URL, flags: SourceFlags): Source {
+export function openInWorker(entry: URL, flags: SourceFlags, stateDir?: string): Source {
 	const closed = new Int32Array(new SharedArrayBuffer(4));
 	// The SQLite binding reads a variable from the process's own environment.
-	const worker = new Worker(entry, {workerData: {flags, closed} satisfies WorkerData, env: SHARE_ENV});
+	const worker = new Worker(entry, {workerData: {flags, stateDir, closed} satisfies WorkerData, env: SHARE_ENV});
 	const waiting = new Map<number, {resolve: (result: never) => void; reject: (error: Error) => void}>();
 	const unheard: News[] = [];
 	let listener = (news: News): void => void unheard.push(news);
@@ -59,6 +59,7 @@ export function openInWorker(entry: URL, flags: SourceFlags): Source {
 		watch: tell('watch'),
 		unwatch: tell('unwatch'),
 		hold: tell('hold'),
+		watchIncognito: tell('watchIncognito'),
 		ask: call('ask'),
 		preview: call('preview'),
 		perform: call('perform'),

@@ -3,10 +3,11 @@ import {parentPort, workerData} from 'node:worker_threads';
 import {quietly} from '../store/files/file-system.js';
 import {failureData} from '../util/failure.js';
 import {DirectorySource} from './directory.js';
+import {profileAt, profileToStartOn} from './profiles.js';
 import {setUp, type Setup} from './setup.js';
 import type {FromWorker, ToWorker, WorkerData} from './worker-protocol.js';
 
-const {flags, closed} = workerData as WorkerData;
+const {flags, stateDir, closed} = workerData as WorkerData;
 const post = (message: FromWorker) => parentPort?.postMessage(message);
 
 function markClosed(): void {
@@ -33,8 +34,12 @@ if (process.platform === 'linux')
 
 let setup: Setup | undefined;
 try {
-	setup = await setUp(flags, process.env, true);
-	serve(new DirectorySource(setup));
+	const launch = {flags, env: process.env};
+	const profile = stateDir ? profileAt(launch, stateDir) : profileToStartOn(launch);
+	const chosen = profile ?? launch;
+	setup = await setUp(chosen.flags, chosen.env, true);
+	const mode = {...setup.mode, startsOnProfiles: !stateDir && profile !== undefined};
+	serve(new DirectorySource({...setup, mode}, launch));
 } catch (error) {
 	setup?.demo?.close();
 	post({news: {error: failureData(error)}});

@@ -1,5 +1,6 @@
 import {watch, type FSWatcher} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
+import type {Connection} from '../model/connection.js';
 import type {Observation} from '../model/observe.js';
 import {runSliced} from '../util/slices.js';
 import {statOf} from './files/file-system.js';
@@ -56,6 +57,12 @@ export class LiveState {
 	observe(observations: readonly Observation[], isHistory: boolean): void {
 		if (observations.length === 0) return;
 		this.#reader.observe(observations, isHistory);
+		this.#publish();
+	}
+
+	setConnection(connection: Connection): void {
+		if (this.isStopped) return;
+		this.#reader.setConnection(connection);
 		this.#publish();
 	}
 

@@ -3,19 +3,19 @@ import {isDeepStrictEqual} from 'node:util';
 import {lastTouchedVersion} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import type {Environment, Location} from '../config/files/locate.js';
+import {unasked, type Connection} from '../model/connection.js';
 import type {Observation, RowChange} from '../model/observe.js';
 import {newestRules, rulesFor} from '../model/releases.js';
 import type {Session} from '../model/session.js';
 import {usageError} from '../util/failure.js';
-import {finish, type Task} from '../util/task.js';
-import {second} from '../util/units.js';
+import type {Task} from '../util/task.js';
 import {systemZone} from '../util/zone.js';
 import {isMissing, realPath} from './files/file-system.js';
 import {ConfigWatch} from './install/config-watch.js';
 import {admit, discoverStores, type StorePlace, type Territory} from './install/discover.js';
 import {probeGateway, type Gateway} from './install/gateway.js';
 import {detectRelease, type Release} from './install/release.js';
-import {gatewayZone, type Zone} from './install/time-zone.js';
+import {gatewayZone, withOffset, type Zone} from './install/time-zone.js';
 import {Observer} from './observer.js';
 import {configProblem, storeProblem, type Problem} from './problems.js';
 import {AgentStore} from './sessions/agent-store.js';
@@ -44,6 +44,7 @@ export class StateReader {
 	readonly #config: ConfigWatch;
 	#stores: AgentStore[] = [];
 	#gateway: Gateway = {state: 'down'};
+	#connection = unasked;
 	#release: Release = {version: newestRules.version, rules: newestRules, source: 'assumed'};
 	#discoveryProblem?: Problem;
 	#sessions: readonly Session[] = [];
@@ -117,6 +118,13 @@ export class StateReader {
 		this.#snapshot = undefined;
 	}
 
+	/** Adds what the running gateway has said. */
+	setConnection(connection: Connection): void {
+		if (isDeepStrictEqual(connection, this.#connection)) return;
+		this.#connection = connection;
+		this.#snapshot = undefined;
+	}
+
 	/** For a caller that saw a transcript file change, which a poll does not look at. */
 	noteTranscriptWrite(): void {
 		this.#snapshot = undefined;
@@ -155,7 +163,8 @@ export class StateReader {
 			agentId,
 			release: this.#release,
 			gateway: this.#gateway,
-			...this.#zone,
+			connection: this.#connection,
+			...withOffset(this.#zone, this.#connection.utcOffset),
 			...this.#config.configs,
 			stores: this.#stores,
 			sessions: this.#sessions,
@@ -291,38 +300,5 @@ export class StateReader {
 		const queriesOf = (agentId: string) => this.#stores.find(store => store.agentId === agentId)?.queries;
 		const hasNews = this.#observer.publish(queriesOf, this.#shared.facts);
 		if (hasNews || changes.length > 0 || !onlyIfChanged) this.#snapshot = undefined;
-	}
-}
-
-const mostRereads = 5;
-const rereadTime = second;
-
-/** Reads everything once. The caller closes the reader when it has no more questions. */
-export function readState(options: ReaderOptions, patience = 3 * second): StateReader {
-	const reader = new StateReader(options, patience);
-	finish(reader.rescan());
-	// Rows come a page at a time, so a commit between two pages mixes two states. Read again until none falls between.
-	const start = performance.now();
-	for (let reread = 1; reread <= mostRereads; reread++) {
-		reader.poll();
-		if (!reader.needsRescan) break;
-		const isLast = performance.now() - start > rereadTime;
-		if (!isLast) reader.requestReread();
-		finish(reader.rescan());
-		if (isLast) break;
-	}
-	return reader;
-}
-
-/** Reads the whole directory for one use, which owes nothing to any earlier reading. */
-export async function withFreshSnapshot<T>(
-	options: ReaderOptions,
-	use: (snapshot: Snapshot) => T,
-): Promise<Awaited<T>> {
-	const reader = readState(options);
-	try {
-		return await use(reader.snapshot());
-	} finally {
-		reader.close();
 	}
 }

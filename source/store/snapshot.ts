@@ -1,5 +1,6 @@
 import type {Config} from '../config/config.js';
 import type {Location} from '../config/files/locate.js';
+import type {Connection} from '../model/connection.js';
 import type {Observation} from '../model/observe.js';
 import type {Session} from '../model/session.js';
 import {quietly} from './files/file-system.js';
@@ -22,6 +23,8 @@ export type Snapshot = {
 	readonly realStateDir: string;
 	readonly release: Release;
 	readonly gateway: Gateway;
+	/** What the running gateway has said, if it was asked. */
+	readonly connection: Connection;
 	/** The zone in which times are shown. It is the gateway's, unless that is unknown. */
 	readonly zone: string;
 	readonly zoneSource: ZoneSource;

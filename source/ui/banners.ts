@@ -6,7 +6,8 @@ import {memo} from '../util/memo.js';
 const mostLines = 4;
 const demoKeys = '. step  > next day  S send';
 
-function linesFor({problems, invalidConfig, dmScope, stateDir, caveats, isDemo, isFallback}: Overview, width: number) {
+function linesFor(overview: Overview, width: number) {
+	const {problems, invalidConfig, dmScope, stateDir, caveats, connection, isDemo, isFallback} = overview;
 	// A spelling that start-up rewrites is left to the findings, unless it keeps the file from being in force.
 	const invalid = invalidConfig?.willMigrate ? undefined : invalidConfig;
 	const short = (message: string) => message.replaceAll(`${stateDir}/`, '');
@@ -17,6 +18,7 @@ function linesFor({problems, invalidConfig, dmScope, stateDir, caveats, isDemo, 
 				? warn(`Invalid config: ${short(invalid.fault)}; ${invalid.basis}.`)
 				: bad(`Invalid config: ${short(invalid.fault)}`)),
 		...caveats.map(warn),
+		['refused', 'devices-unusable', 'other-gateway'].includes(connection.state) && warn(connection.message ?? ''),
 		isDemo &&
 			(isFallback
 				? warn(`No OpenClaw was found, so this is the demo.  ${demoKeys}`)

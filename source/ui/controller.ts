@@ -13,11 +13,14 @@ import {longestField} from './reducer.js';
 import {isAsking, isTyping, type Dialog, type PaneId} from './state.js';
 import {FrameStore} from './store.js';
 import type {Clip} from './view.js';
+import {gatewayView} from './views/gateway/index.js';
 
 export type Terminal = {
 	readonly size: () => Size;
 	readonly copy: (text: string) => void;
 	readonly suspend: () => void;
+	/** Draws another profile from now on, and gives its controller. It fails if that one cannot be opened. */
+	readonly switchTo: (stateDir: string) => Promise<Controller>;
 	/** Ends the program, with the error that stopped it if there was one. */
 	readonly finish: (error?: unknown) => void;
 };
@@ -40,6 +43,8 @@ export class Controller {
 	#turns = Promise.resolve();
 	#waitingTurns = 0;
 	#toastTimer?: NodeJS.Timeout;
+	/** Once another profile is open, the keys that were typed ahead are its own. */
+	#successor?: Controller;
 
 	constructor(
 		private readonly source: Source,
@@ -55,6 +60,7 @@ export class Controller {
 		const {store} = this;
 		const hasRows = store.answered(ui => ui.view.panes[ui.focus]?.list?.(ui));
 		await Promise.race([store.answered(frameOf), hasRows.then(async () => sleep(firstFrameHold))]);
+		if (store.ui?.overview.startsOnProfiles) store.apply({type: 'show', view: gatewayView.id});
 		store.update();
 	}
 
@@ -69,7 +75,8 @@ export class Controller {
 		return this.#inTurn(async () => {
 			if (this.store.state.toast) this.store.apply({type: 'toast', toast: undefined});
 			let commands = 0;
-			for (const key of keys.slice(0, longestField + mostKeysAtOnce)) {
+			for (const [index, key] of keys.slice(0, longestField + mostKeysAtOnce).entries()) {
+				if (this.#successor) return this.#successor.press(keys.slice(index));
 				const text = isTyping(this.store.state) ? characterOf(key) : undefined;
 				if (text) this.store.apply({type: 'type', text});
 				else if (++commands <= mostKeysAtOnce) await this.#run(key);
@@ -96,7 +103,7 @@ export class Controller {
 		this.#turns = this.#turns
 			.then(handle)
 			.then(() => {
-				if (--this.#waitingTurns === 0) this.store.update();
+				if (--this.#waitingTurns === 0 && !this.#successor) this.store.update();
 			})
 			.catch(this.terminal.finish);
 		return this.#turns;
@@ -134,7 +141,7 @@ export class Controller {
 	async #handle(handler: Handler): Promise<void> {
 		const {store, source, terminal, drawn} = this;
 		const {ui} = store;
-		if (!ui) return;
+		if (!ui || this.#successor) return;
 		const controls: Controls = {
 			ui,
 			answered: async read => store.answered(read),
@@ -157,6 +164,8 @@ export class Controller {
 			press: async key => this.#run(key),
 			commands: () => paletteCommands(ui),
 			moveDemo: async move => source.moveDemo(move),
+			watchIncognito: isOn => source.watchIncognito(isOn),
+			switchTo: async stateDir => void (this.#successor = await terminal.switchTo(stateDir)),
 			quit: () => terminal.finish(),
 		};
 		try {

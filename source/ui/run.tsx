@@ -4,7 +4,7 @@ import {paletteFor} from '../terminal/line.js';
 import {messageOf} from '../util/failure.js';
 import {keepHeapSmall} from '../util/heap.js';
 import {App} from './app.js';
-import {Controller} from './controller.js';
+import {Controller, type Terminal} from './controller.js';
 
 /** OSC 52 reaches the operator's own clipboard, over SSH too. Control characters would act when pasted, so they stay behind. */
 function copy(text: string): void {
@@ -12,8 +12,17 @@ function copy(text: string): void {
 	process.stdout.write(`\u001B]52;c;${Buffer.from(safe).toString('base64')}\u0007`);
 }
 
-/** Runs the UI until the operator quits. The terminal is restored before any error is passed on. */
-export async function runUi(source: Source, {hasMouse}: {readonly hasMouse: boolean}): Promise<void> {
+/** A controller, with the source that it draws from. */
+type Opened = {readonly controller: Controller; readonly source: Source};
+
+type Options = {
+	readonly hasMouse: boolean;
+	/** Starts reading another profile. */
+	readonly open: (stateDir: string) => Source;
+};
+
+/** Runs the UI until the operator quits, and closes its sources. The terminal is restored before any error is passed on. */
+export async function runUi(source: Source, {hasMouse, open}: Options): Promise<void> {
 	keepHeapSmall();
 	const {stdout} = process;
 	let finish: (error?: unknown) => void = () => undefined;
@@ -21,15 +30,31 @@ export async function runUi(source: Source, {hasMouse}: {readonly hasMouse: bool
 		finish = error =>
 			error === undefined ? resolve() : reject(error instanceof Error ? error : new Error(messageOf(error)));
 	});
-	const controller = new Controller(source, {
+	const terminal: Terminal = {
 		size: () => ({width: stdout.columns || 80, height: stdout.rows || 24}),
 		copy,
 		// The whole job stops, as it does when the terminal itself reads Ctrl+Z.
 		suspend: () => void process.kill(0, 'SIGTSTP'),
+		switchTo,
 		finish,
-	});
+	};
+	const palette = paletteFor(stdout);
+	const appOf = ({controller}: Opened) => <App controller={controller} palette={palette} hasMouse={hasMouse} />;
+	let shown: Opened = {source, controller: new Controller(source, terminal)};
+
+	/** The screen stays as it is until the other profile has a first frame. */
+	async function switchTo(stateDir: string): Promise<Controller> {
+		const next = await opened(open(stateDir), terminal);
+		const last = shown;
+		shown = next;
+		instance.rerender(appOf(next));
+		close(last);
+		next.source.follow();
+		return next.controller;
+	}
+
 	process.on('uncaughtException', finish);
-	const started = controller.start();
+	const started = shown.controller.start();
 	// Ink's first rendering is its slowest, so it is spent while the source is still reading.
 	renderToString(
 		<Box>
@@ -38,7 +63,7 @@ export async function runUi(source: Source, {hasMouse}: {readonly hasMouse: bool
 	);
 	await Promise.race([started, finished]);
 
-	const instance = render(<App controller={controller} palette={paletteFor(stdout)} hasMouse={hasMouse} />, {
+	const instance = render(appOf(shown), {
 		alternateScreen: true,
 		incrementalRendering: true,
 		// Otherwise a CI variable in the environment stops all painting.
@@ -53,8 +78,30 @@ export async function runUi(source: Source, {hasMouse}: {readonly hasMouse: bool
 	try {
 		await Promise.race([exited, finished]);
 	} finally {
-		controller.close();
+		shown.controller.close();
 		instance.unmount();
-		await exited;
+		await exited.finally(() => shown.source.close());
 	}
+}
+
+function close({controller, source}: Opened): void {
+	controller.close();
+	source.close();
+}
+
+/** An error before the first frame is the caller's, and does not end the program. */
+async function opened(source: Source, terminal: Terminal): Promise<Opened> {
+	let finish: Terminal['finish'];
+	const controller = new Controller(source, {...terminal, finish: error => finish(error)});
+	try {
+		await new Promise<void>((resolve, reject) => {
+			finish = reject;
+			controller.start().then(resolve, reject);
+		});
+	} catch (error) {
+		close({controller, source});
+		throw error;
+	}
+	finish = terminal.finish;
+	return {controller, source};
 }

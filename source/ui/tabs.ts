@@ -7,7 +7,7 @@ import {tabs} from './views/index.js';
 export const modeMarks = ({whatIfs, readOnly}: Overview): Line =>
 	[whatIfs.length > 0 && warn('what-if '), readOnly && dim('read-only ')].flatMap(mark => mark || []);
 
-/** From left to right. Where they do not fit they lose their spacing, and then the ends of their names. */
+/** From left to right. Where they do not fit they lose their spacing, then the last tab, and then the ends of their names. */
 export function tabLabels({state, view, overview, size}: Moment): Array<{readonly key: string; readonly line: Line}> {
 	const active = tabs.findIndex(({id}) => id === (view.tab ? view.id : (state.cameFrom ?? homeView)));
 	const labelsWith = (letters: number, gap: string) =>
@@ -20,8 +20,10 @@ export function tabLabels({state, view, overview, size}: Moment): Array<{readonl
 			return {key: String(tab), line};
 		});
 	const room = size.width - lineWidth(modeMarks(overview));
-	const fitting = [labelsWith(Infinity, ' '), labelsWith(Infinity, '')].find(
-		labels => lineWidth(labels.flatMap(({line}) => line)) <= room,
-	);
+	const fitting = [
+		labelsWith(Infinity, ' '),
+		labelsWith(Infinity, ''),
+		...(active < tabs.length - 1 ? [labelsWith(Infinity, '').slice(0, -1)] : []),
+	].find(labels => lineWidth(labels.flatMap(({line}) => line)) <= room);
 	return fitting ?? labelsWith(4, '');
 }

@@ -7,9 +7,15 @@ const quarterHour = hour / 4;
 const mostCachedOffsets = 4096;
 const zones = new Map<string, {format: Intl.DateTimeFormat; offsets: Map<number, number>}>();
 
+function offsetIn(text: string): number {
+	const [, sign, hours = 0, minutes = 0] = /(?:GMT|UTC)([+-])(\d+):(\d+)/.exec(text) ?? [];
+	return (sign === '-' ? -1 : 1) * (Number(hours) + Number(minutes) / 60) * hour;
+}
+
 /** How far the zone's clocks are ahead of UTC at an instant. Throws a `RangeError` for an unknown zone. */
 export function offsetAt(zone: string, at: number): number {
 	if (zone === systemZone) return -new Date(at).getTimezoneOffset() * minute;
+	if (/^UTC[+-](0\d|1[0-4]):[0-5]\d$/.test(zone)) return offsetIn(zone);
 	const known = zones.get(zone) ?? {
 		format: new Intl.DateTimeFormat('en-US', {timeZone: zone, timeZoneName: 'longOffset'}),
 		offsets: new Map<number, number>(),
@@ -18,8 +24,7 @@ export function offsetAt(zone: string, at: number): number {
 	const slot = Math.floor(at / quarterHour);
 	let offset = known.offsets.get(slot);
 	if (offset === undefined) {
-		const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(known.format.format(at)) ?? [];
-		offset = (sign === '-' ? -1 : 1) * (Number(hours) + Number(minutes) / 60) * hour;
+		offset = offsetIn(known.format.format(at));
 		if (known.offsets.size >= mostCachedOffsets) known.offsets.clear();
 		known.offsets.set(slot, offset);
 	}

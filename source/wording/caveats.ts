@@ -1,10 +1,9 @@
 import path from 'node:path';
 import {needsZone} from '../analysis/freshness.js';
-import {fileConfigOf} from '../analysis/lookup.js';
 import {remoteGatewayOf} from '../analysis/remote.js';
 import {describeIssue} from '../config/config.js';
 import {unsetAt} from '../config/doubts.js';
-import {lastGoodPath} from '../config/last-good.js';
+import {fileConfigOf, lastGoodPath} from '../config/last-good.js';
 import type {Snapshot} from '../store/snapshot.js';
 
 function basisOf(snapshot: Snapshot): string {
@@ -36,11 +35,22 @@ function unsetCaveat({config}: Snapshot): string | undefined {
 	return unset && `${unset}. What depends on it is unknown.`;
 }
 
+/** While the gateway rejects a file in a way that clawloupe sees too, its last good config is judged, and that is said. */
+function notInForceCaveat({connection, rejectedConfig}: Snapshot): string | false {
+	const state = connection.config?.state;
+	if (state === 'waiting')
+		return 'The gateway says that an edit of the config is not in force yet. Predictions follow the file.';
+	const rejection =
+		'The gateway says that it rejected the config, so the edit is not in force. Predictions follow the file.';
+	return state === 'rejected' && !rejectedConfig && rejection;
+}
+
 /** What limits every answer about this directory. */
 export function caveatsOf(snapshot: Snapshot): string[] {
 	const remote = remoteGatewayOf(snapshot);
 	return [
 		snapshot.release.note,
+		notInForceCaveat(snapshot),
 		unsetCaveat(snapshot),
 		needsZone(snapshot) && 'Daily resets depend on the gateway’s time zone, which is unknown. Pass --tz.',
 		remote && `gateway.mode is "remote". These are this host’s own sessions, and not those on ${remote}.`,

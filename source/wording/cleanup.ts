@@ -12,6 +12,7 @@ import type {Column} from '../terminal/table.js';
 import {shortKey} from '../terminal/width.js';
 import {exactDuration, shortSize} from '../util/units.js';
 import {count} from '../util/values.js';
+import {gatewayMark, pairingHint, type Standing} from './connection.js';
 import {span} from './time.js';
 
 export const actionSpans: Record<CleanupAction, Span> = {
@@ -26,6 +27,8 @@ export type PlanLine = {
 	readonly action: CleanupAction;
 	readonly reason: string;
 	readonly bytes?: number;
+	/** The gateway has a run in it now. */
+	readonly isBusy?: boolean;
 };
 
 type Sizes = readonly StoreSizes[] | undefined;
@@ -52,7 +55,7 @@ export const planColumns = (hasSizes: boolean): Array<Column<PlanLine>> => [
 	{title: 'KEY', share: 4, cell: (row, width) => [shortKey(row.key, width)]},
 	...(hasSizes ? [sizeColumn] : []),
 	{title: 'ACTION', width: 7, cell: row => [actionSpans[row.action]]},
-	{title: 'REASON', share: 5, cell: row => [row.reason]},
+	{title: 'REASON', share: 5, cell: row => [warn(row.isBusy ? `${gatewayMark}busy now; ` : ''), row.reason]},
 ];
 
 /** The rows that go, then the rows that stay, each newest first. */
@@ -180,3 +183,17 @@ export function storeBlocks(store: StorePlan, plan: CleanupPlan, sizes?: Sizes):
 }
 
 export const unknowable: Line = [dim('Not visible from outside: rows a live gateway holds, and where eviction stops.')];
+
+/** What the plan cannot know, less what the gateway has told. */
+export function blindSpots(standing: Standing): Line[] {
+	if (!standing.connection.runs) return [unknowable, ...pairingHint(standing, 'which rows are busy now')];
+	const busy = standing.connection.runs.filter(({state}) => state !== 'stuck').length;
+	return [
+		[
+			(busy > 0 ? warn : dim)(
+				`${gatewayMark} The gateway has ${count(busy, 'session')} busy now. Cleanup leaves a row alone while it is.`,
+			),
+		],
+		[dim('Not visible from outside: its other holds on rows, and where eviction stops.')],
+	];
+}

@@ -6,6 +6,7 @@ import {bad, dim, strong, warn, type Line} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
 import {compactKey} from '../terminal/width.js';
 import {minute, second} from '../util/units.js';
+import {markLegend, pairingHint, type Standing} from './connection.js';
 import {statusSpan} from './session-columns.js';
 import {age, fullTime, relative, span} from './time.js';
 
@@ -20,9 +21,9 @@ function elapsed({status, startedAt, endedAt}: RunNode, {now}: Clock): string {
 		: span(endedAt - startedAt);
 }
 
-function stateLine({status, job}: RunNode): Line {
+function stateLine({status, isFromGateway, job}: RunNode): Line {
 	if (job && !job.enabled && !isActive(status)) return [dim('off')];
-	return [status ? statusSpan(status) : dim(job ? 'not run' : '')];
+	return [status ? statusSpan(status, isFromGateway) : dim(job ? 'not run' : '')];
 }
 
 const deliveryLine = ({delivery = ''}: RunNode): Line => [
@@ -56,7 +57,8 @@ export function runBlocks(run: RunNode, clock: Clock): Block[] {
 		at === undefined ? [] : [field(name, fullTime(at, clock), dim(` ${relative(at, clock)}${after}`))];
 	const took = elapsed(run, clock);
 	return [
-		[strong(label), dim(`  ${kinds[kind]}, `), ...stateLine(run)],
+		[strong(label), dim(`  ${kinds[kind]}, `), ...stateLine(run), dim(run.isFromGateway ? ', says the gateway' : '')],
+		...(run.status === 'stuck' ? [[bad('Its row says that it is running, and nothing is working on it.')]] : []),
 		...(error
 			? [field('Error', bad(error), dim(job && job.failures > 1 ? `  ${job.failures} runs in a row` : ''))]
 			: []),
@@ -74,3 +76,7 @@ export function runBlocks(run: RunNode, clock: Clock): Block[] {
 }
 
 export const noRuns = 'Nothing is running, nothing has failed, and there is no child or cron job on record.';
+
+/** Under a list of runs: where the marked states came from, or how to get them. */
+export const runsFootnote = (standing: Standing): Line[] =>
+	standing.connection.runs?.length ? [[dim(markLegend)]] : pairingHint(standing, 'which runs are really alive');

@@ -1,3 +1,4 @@
+import {isActive} from '../analysis/runs.js';
 import {contextShareOf, type SortOrder} from '../analysis/sort.js';
 import type {Usage} from '../model/digest.js';
 import type {Clock, ResetVerdict} from '../model/reset.js';
@@ -8,6 +9,7 @@ import {accent, bad, dim, good, strong, warn, type Line, type Span} from '../ter
 import type {Column} from '../terminal/table.js';
 import {shortKey} from '../terminal/width.js';
 import {unique} from '../util/values.js';
+import {gatewayMark} from './connection.js';
 import {policyInWords} from './reset.js';
 import {age, missing, relative, shortTime} from './time.js';
 import {costLine} from './usage.js';
@@ -16,19 +18,22 @@ import {costLine} from './usage.js';
 export type JudgedSession = {
 	readonly session: Session;
 	readonly status?: string;
+	readonly isFromGateway?: boolean;
 	readonly freshness?: ResetVerdict;
 	readonly usage?: Usage;
 };
 
-export const statusSpan = (status: string): Span =>
-	(status === 'running' || status === 'queued' ? good : status === 'done' || status === 'skipped' ? dim : bad)(status);
+export function statusSpan(status: string, isFromGateway?: boolean): Span {
+	const style = isActive(status) ? good : status === 'done' || status === 'skipped' ? dim : bad;
+	return style(isFromGateway ? gatewayMark + status : status);
+}
 
 /** The one thing most worth knowing about a row's state. */
-function stateOf({session, status = 'done', freshness}: JudgedSession): Span {
+function stateOf({session, status = 'done', isFromGateway, freshness}: JudgedSession): Span {
 	if (session.malformed) return bad('damaged');
 	if (session.archivedAt !== undefined) return dim('archived');
 	if (session.trouble?.recoveryGaveUp) return bad('refusing');
-	if (status !== 'done') return statusSpan(status);
+	if (status !== 'done') return statusSpan(status, isFromGateway);
 	if (freshness?.fresh === false) return warn('stale');
 	return session.pinnedAt === undefined ? '' : accent('pinned');
 }

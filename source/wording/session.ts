@@ -94,10 +94,10 @@ type Surroundings = {readonly clock: Clock; readonly width: number};
 /** A key of many lines would push everything else out of sight. */
 const isLong = ({key}: Session, width: number) => key.length > 3 * width;
 
-function whoBlocks({session, status}: JudgedSession, width: number): Block[] {
+function whoBlocks({session, status, isFromGateway}: JudgedSession, width: number): Block[] {
 	const states = [
 		roleOf(session),
-		status,
+		isFromGateway ? `${status ?? ''}, says the gateway` : status,
 		session.pinnedAt !== undefined && 'pinned',
 		session.archivedAt !== undefined && `archived${session.archiveReason ? ` (${session.archiveReason})` : ''}`,
 		session.goalStatus && `goal ${session.goalStatus}`,

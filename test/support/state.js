@@ -6,7 +6,7 @@ import {locate} from '../../source/config/files/locate.js';
 import {StateWriter} from '../../source/demo/writer.js';
 import {rulesFor} from '../../source/model/releases.js';
 import {emptySignals} from '../../source/model/signals/machine.js';
-import {readState} from '../../source/store/reader.js';
+import {readState} from '../../source/store/read-once.js';
 import {connect} from '../../source/store/sqlite/driver.js';
 import {finish} from '../../source/util/task.js';
 import {scratch} from './folders.js';

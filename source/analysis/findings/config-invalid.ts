@@ -1,10 +1,10 @@
 import {cite, describeIssue, migrationBar, reviseConfig, type Config} from '../../config/config.js';
 import {correctionOf} from '../../config/correct.js';
+import {fileConfigOf} from '../../config/last-good.js';
 import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
 import {startupInWords} from '../../config/startup.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {asRecord, count, unique} from '../../util/values.js';
-import {fileConfigOf} from '../lookup.js';
 import {commandFor, ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
 
 /** Start-up pins the workspace too. A fragment cannot, since it would have to copy the whole list with its tokens. */

@@ -27,6 +27,7 @@ export type Lead =
 	| {readonly to: 'trace'; readonly message: Message}
 	| {readonly to: 'simulation'; readonly edits: readonly Edit[]}
 	| {readonly to: 'messages' | 'runs'; readonly filter: string}
+	| {readonly to: 'gateway'}
 	| {readonly to: 'cleanup'; readonly daysAhead?: number};
 
 export type Diagnosis = {
@@ -35,7 +36,7 @@ export type Diagnosis = {
 	readonly severity: Severity;
 	/** Fixed words and counts only, because the public report prints it. */
 	readonly title: string;
-	readonly basis: 'observed' | 'predicted';
+	readonly basis: 'observed' | 'predicted' | 'gateway';
 	readonly keys: readonly string[];
 	readonly evidence: readonly string[];
 	readonly fix: Fix;

@@ -7,9 +7,11 @@ import {routerAt} from '../lookup.js';
 import {baselineOf} from '../simulation.js';
 import {automationPileup} from './automation-pileup.js';
 import {bindingDead} from './binding-dead.js';
+import {channelDown} from './channel-down.js';
 import {cleanupCannotShrink} from './cleanup-cannot-shrink.js';
 import {cleanupWillRemove} from './cleanup-will-remove.js';
 import {configInvalid} from './config-invalid.js';
+import {configNotInForce} from './config-not-in-force.js';
 import {cronFailing} from './cron-failing.js';
 import {dmShared} from './dm-shared.js';
 import {severities, type Facts, type Finding, type Predictions, type Rule} from './finding.js';
@@ -32,6 +34,8 @@ import {watchStalled} from './watch-stalled.js';
 const rules: Record<string, {readonly facts: Rule<Facts>} | {readonly predictions: Rule<Predictions>}> = {
 	'dm-shared': {facts: dmShared},
 	'config-invalid': {facts: configInvalid},
+	'channel-down': {facts: channelDown},
+	'config-not-in-force': {facts: configNotInForce},
 	'queue-blocked': {facts: queueBlocked},
 	'recovery-gave-up': {facts: recoveryGaveUp},
 	'turns-failing': {facts: turnsFailing},

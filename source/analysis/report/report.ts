@@ -1,3 +1,4 @@
+import {fileConfigOf} from '../../config/last-good.js';
 import type {Router} from '../../model/routing/route.js';
 import {roleOf} from '../../model/session.js';
 import {peerKinds} from '../../model/settings.js';
@@ -8,7 +9,7 @@ import {findConversations, type Conversation} from '../conversations.js';
 import type {Finding} from '../findings/finding.js';
 import {diagnose} from '../findings/index.js';
 import {landingOf} from '../landing.js';
-import {fileConfigOf, routerAt} from '../lookup.js';
+import {routerAt} from '../lookup.js';
 import {watchesOf} from '../watchers.js';
 import {Pseudonyms} from './pseudonyms.js';
 import {publicSettings} from './settings.js';

@@ -1,4 +1,4 @@
-import {readFileSync, readlinkSync} from 'node:fs';
+import {readdirSync, readFileSync, readlinkSync} from 'node:fs';
 import {codeOf} from '../../util/failure.js';
 import {asText} from '../../util/values.js';
 import {isMissing, quietly, statOf} from '../files/file-system.js';
@@ -59,4 +59,20 @@ export function systemZoneOf(pid: number): string | undefined {
 	const file = `/proc/${pid}/root/etc/localtime`;
 	const linked = /zoneinfo\/(.+)/.exec(quietly(() => readlinkSync(file)) ?? '')?.[1];
 	return linked ?? (isMissing(file) ? 'UTC' : asText(readProc(`${pid}/root/etc/timezone`)?.trim()));
+}
+
+const loopbackOrAny = /^(0100007F|0+|0{16}FFFF00000100007F):/;
+
+/** Whether it is this process that a connection to the port on 127.0.0.1 would reach. */
+export function listensOnLoopback(pid: number, port: number): boolean | undefined {
+	const folder = `/proc/${pid}/fd`;
+	const held = quietly(() => readdirSync(folder))?.map(name => quietly(() => readlinkSync(`${folder}/${name}`)));
+	const sockets = readProc('self/net/tcp');
+	if (!held || sockets === undefined) return undefined;
+	const listening = (sockets + (readProc('self/net/tcp6') ?? ''))
+		.split('\n')
+		.map(line => line.trim().split(/\s+/))
+		.filter(([, local = '', , state]) => state === '0A' && loopbackOrAny.test(local))
+		.filter(([, local = '']) => Number.parseInt(local.split(':')[1] ?? '', 16) === port);
+	return listening.length > 0 && listening.every(fields => held.includes(`socket:[${fields[9] ?? ''}]`));
 }

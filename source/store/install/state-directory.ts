@@ -12,7 +12,7 @@ const holdsStores = (folder: string) =>
 	holdsAny(folder, ['state/openclaw.sqlite']) ||
 	listed(path.join(folder, 'agents')).some(id => holdsAny(path.join(folder, 'agents', id), ['agent', 'sessions']));
 
-const isStateDirectory = (folder: string) => holdsAny(folder, configNames) || holdsStores(folder);
+export const isStateDirectory = (folder: string): boolean => holdsAny(folder, configNames) || holdsStores(folder);
 
 /** A folder that is closed to this user, or a link to a missing volume, gets its own error when it is read. */
 const hidesStores = (folder: string) =>

@@ -11,9 +11,10 @@ import {holdersOf, isOpenclaw, showsVariables, systemZoneOf, variableOf} from '.
 
 /**
  * `process` and `files` are the gateway's own. `host` is this machine's, for a gateway that runs here.
+ * `offset` is only how far the running gateway's clock is from UTC now.
  * `unknown`: it runs somewhere else, and left no sign of its zone.
  */
-export type ZoneSource = 'flag' | 'process' | 'files' | 'host' | 'unknown';
+export type ZoneSource = 'flag' | 'process' | 'files' | 'host' | 'offset' | 'unknown';
 export type Zone = {readonly zone: string; readonly zoneSource: ZoneSource};
 
 type Install = {
@@ -37,7 +38,8 @@ export function checkedZone(name: string): string {
 function named(variable: string, zoneSource: ZoneSource): Zone {
 	if (variable === process.env.TZ) return {zone: systemZone, zoneSource};
 	const zone = variable.replace(/^:/, '').replace(/^.*\/zoneinfo\//, '');
-	return isZone(zone) ? {zone, zoneSource} : unknownZone;
+	// In a `TZ`, the sign after `UTC` is the other way round.
+	return isZone(zone) && !/^UTC./.test(zone) ? {zone, zoneSource} : unknownZone;
 }
 
 /** A gateway in a container has another pid out here, and is found by its hold on the database. */
@@ -74,4 +76,12 @@ export function gatewayZone(install: Install): Zone {
 	const inSystem = pid && systemZoneOf(pid);
 	if (inSystem) return named(inSystem.replace(/^Etc\/UTC$/, 'UTC'), 'process');
 	return isFromElsewhere(install) ? unknownZone : {zone: systemZone, zoneSource: 'host'};
+}
+
+/** A host's zone that agrees with the gateway's offset is kept, since it also knows of daylight saving time. */
+export function withOffset(found: Zone, utcOffset: string | undefined): Zone {
+	if (!utcOffset || (found.zoneSource !== 'unknown' && found.zoneSource !== 'host')) return found;
+	const zone = `UTC${utcOffset}`;
+	const agrees = offsetAt(zone, 0) === offsetAt(found.zone, Date.now());
+	return agrees && found.zoneSource === 'host' ? found : {zone, zoneSource: 'offset'};
 }

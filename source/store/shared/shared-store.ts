@@ -21,6 +21,7 @@ export type SharedFacts = {
 	readonly startedBy?: string;
 	readonly createdBy?: string;
 	readonly lastBootAt?: number;
+	readonly bootId?: string;
 	readonly lease?: {readonly expiresAt: number; readonly host?: string};
 	readonly registry: ReadonlyArray<{readonly agentId: string; readonly path: string}>;
 	readonly log?: SignalLog;
@@ -146,10 +147,12 @@ export class SharedStore {
 				?.split('\n')[0]
 				?.trim();
 		// A second start that failed beside a running gateway is recorded too, as completed.
-		const isRunning = database.columnsOf('gateway_boot_lifecycle').includes('completed_at_ms')
-			? 'WHERE completed_at_ms IS NULL'
-			: '';
-		const [boot] = from<{at: unknown}>('gateway_boot_lifecycle', 'max(started_at_ms) AS at', isRunning);
+		const bootColumns = database.columnsOf('gateway_boot_lifecycle');
+		const [boot] = from<{at: unknown; id?: unknown}>(
+			'gateway_boot_lifecycle',
+			`max(started_at_ms) AS at${bootColumns.includes('boot_id') ? ', boot_id AS id' : ''}`,
+			bootColumns.includes('completed_at_ms') ? 'WHERE completed_at_ms IS NULL' : '',
+		);
 		const [lease] = from<{expiresAt: number; payload: string | null}>(
 			'state_leases',
 			'expires_at AS expiresAt, payload_json AS payload',
@@ -171,6 +174,7 @@ export class SharedStore {
 			startedBy,
 			createdBy,
 			lastBootAt: asNumber(boot?.at),
+			bootId: asText(boot?.id),
 			lease: lease && {expiresAt: lease.expiresAt, host: asText(asRecord(parseRecord(lease.payload).owner).host)},
 			registry: from('agent_databases', 'agent_id AS agentId, path'),
 			log,

@@ -1,8 +1,22 @@
 import type {ReactNode} from 'react';
-import {cut, dim, fit, good, inverse, lineWidth, title, warn, type Line, type Span} from '../../terminal/line.js';
+import {
+	cut,
+	dim,
+	fit,
+	good,
+	inverse,
+	lineWidth,
+	title,
+	warn,
+	withText,
+	type Line,
+	type Span,
+} from '../../terminal/line.js';
 import {shortKey} from '../../terminal/width.js';
 import {count} from '../../util/values.js';
+import {configSpans, gatewayMark} from '../../wording/connection.js';
 import {needsAttention, severityStyles} from '../../wording/findings.js';
+import {shortPath} from '../../wording/profiles.js';
 import {fullTime, zoneName} from '../../wording/time.js';
 import {bannerLines} from '../banners.js';
 import type {Frame} from '../frame.js';
@@ -27,21 +41,27 @@ function findingsBadge({findings: answer, overview}: Frame): Span {
 	return severityStyles[worst.severity](`${needsAttention(worst) ? '▲ ' : ''}${count(findings.length, 'finding')}`);
 }
 
+/** A connected gateway is plainly up, so its place goes to what it says about the config. */
+function gatewayFact({gateway, connection: {state, config}}: Frame['overview']): Span {
+	if (state !== 'connected') return gateways[gateway];
+	if (!config || config.state === 'unknown') return good(`${gatewayMark} connected`);
+	return withText(configSpans[config.state], `${gatewayMark} config ${config.state}`);
+}
+
 function statusLine(frame: Frame): Line {
 	const {width} = frame.size;
 	const {stateDir, home, release, gateway, dmScope, clock, zoneSource, agentId, isDemo} = frame.overview;
 	const pace = gateway === 'up' || gateway === 'unseen' ? good('● live') : dim('from disk');
 	const right = [' ', frame.state.paused ? warn('○ paused') : pace, '  ', findingsBadge(frame), ' '];
-	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gateways[gateway]];
+	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gatewayFact(frame.overview)];
 	const extras = [
 		agentId && `agent ${agentId}`,
 		dmScope && `dmScope ${dmScope}`,
 		zoneSource === 'unknown' ? `times in ${zoneName(clock.zone)}` : zoneName(clock.zone),
 	].flatMap(text => text || []);
-	const folder = stateDir.startsWith(`${home}/`) ? `~${stateDir.slice(home.length)}` : stateDir;
 	const name = title(' clawloupe  ');
 	const room = () => width - lineWidth([name, ...right, ...facts]) - 3 * facts.length;
-	const place = isDemo ? inverse(' DEMO ') : shortKey(folder, Math.min(40, room()));
+	const place = isDemo ? inverse(' DEMO ') : shortKey(shortPath(stateDir, home), Math.min(40, room()));
 	for (const extra of extras) {
 		if (room() - lineWidth([place, extra]) >= 3) facts.push(extra);
 	}

@@ -26,6 +26,9 @@ export type Controls = {
 	readonly press: (key: string) => Promise<void>;
 	readonly commands: () => readonly Command[];
 	readonly moveDemo: (move: DemoMove) => Promise<string | undefined>;
+	readonly watchIncognito: (isOn: boolean) => void;
+	/** Opens another profile in place of this one. */
+	readonly switchTo: (stateDir: string) => Promise<void>;
 	readonly quit: () => void;
 };
 

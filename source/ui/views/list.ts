@@ -1,6 +1,7 @@
 export {cleanupView} from './cleanup/index.js';
 export {eventsView} from './events/index.js';
 export {findingsView} from './findings/index.js';
+export {gatewayView} from './gateway/index.js';
 export {messagesView} from './messages/index.js';
 export {routingView} from './routing/index.js';
 export {runsView} from './runs/index.js';

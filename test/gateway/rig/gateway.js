@@ -11,8 +11,8 @@ import {callGateway} from './rpc.js';
 
 export const patience = 240_000;
 
-/** A setup may `prepare` the install. Its `watchChannels` gives a test of whether they have connected since. */
-const withTelegram = {
+/** A setup may `prepare` the install, and say when it `isReady`. Its `watchChannels` gives a test of whether they have connected since. */
+export const withTelegram = {
 	watchChannels({mocks: {telegram}}) {
 		const {polls} = telegram;
 		return () => telegram.polls > polls;
@@ -160,7 +160,7 @@ class Gateway {
 		});
 		for (const stream of [this.#process.stdout, this.#process.stderr]) stream.on('data', data => (this.output += data));
 		const isReady = async () => (await fetch(`http://127.0.0.1:${ports.gateway}/readyz`).catch(() => {}))?.ok;
-		await this.#until('the gateway to be ready', isReady);
+		await this.#until('the gateway to be ready', this.#setup.isReady ?? isReady);
 		await this.#until('the channels to connect', areConnected);
 	}
 

@@ -7,6 +7,8 @@ const seconds = () => Math.floor(Date.now() / 1000);
 export class Telegram {
 	polls = 0;
 	replies = [];
+	/** As when the bot's token is revoked. */
+	isRefusing = false;
 	#updates = [];
 	#serial = 0;
 
@@ -18,6 +20,11 @@ export class Telegram {
 	}
 
 	async answer(method, params, response) {
+		if (this.isRefusing) {
+			response.writeHead(401, {'content-type': 'application/json'});
+			response.end(JSON.stringify({ok: false, error_code: 401, description: 'Unauthorized'}));
+			return;
+		}
 		const result = await this.#resultOf(method, params);
 		response.writeHead(200, {'content-type': 'application/json'});
 		response.end(JSON.stringify({ok: true, result}));

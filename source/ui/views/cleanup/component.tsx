@@ -2,7 +2,7 @@ import type {ReactNode} from 'react';
 import type {Limits} from '../../../model/cleanup/limits.js';
 import {warn} from '../../../terminal/line.js';
 import {exactDuration} from '../../../util/units.js';
-import {planColumns, totalsLine, unknowable} from '../../../wording/cleanup.js';
+import {blindSpots, planColumns, totalsLine} from '../../../wording/cleanup.js';
 import {fullTime} from '../../../wording/time.js';
 import {useScreen} from '../../components/context.js';
 import {Detail} from '../../components/detail.js';
@@ -32,7 +32,7 @@ export function Cleanup({plan, limits}: Props): ReactNode {
 	return (
 		<>
 			<Pane id="summary" title="If cleanup were enforced" answer={plan}>
-				{page && <Detail blocks={[totalsLine(page), ...whatIf, ...page.stores, unknowable]} />}
+				{page && <Detail blocks={[totalsLine(page), ...whatIf, ...page.stores, ...blindSpots(overview)]} />}
 			</Pane>
 			<Pane id="whatIf" title="What if">
 				<Form fields={withLimits(limits)} />

@@ -5,6 +5,7 @@ import {copyFocused, open} from '../../keys/handlers.js';
 import type {UiEvent} from '../../ui-event.js';
 import type {Clip, PaneKeys, Ui, View} from '../../view.js';
 import {showPlan} from '../cleanup/state.js';
+import {showGateway} from '../gateway/state.js';
 import {showMessages} from '../messages/state.js';
 import {formFor, showTrace} from '../routing/message.js';
 import {propose, showScopes} from '../routing/state.js';
@@ -27,6 +28,8 @@ function showEvidence({lead, leadSession}: ListedFinding): UiEvent[] | undefined
 			return showMessages({filter: lead.filter});
 		case 'runs':
 			return showRuns(lead.filter);
+		case 'gateway':
+			return showGateway;
 		case 'cleanup':
 			return showPlan(lead.daysAhead);
 		case undefined:

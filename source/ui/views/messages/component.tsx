@@ -2,11 +2,11 @@ import type {ReactNode} from 'react';
 import type {MessageRow} from '../../../questions/messages.js';
 import {blank, type Block} from '../../../terminal/flow.js';
 import {dim} from '../../../terminal/line.js';
+import {outageLines} from '../../../wording/connection.js';
 import {journeyBlocks, messageColumns, recordInWords, textBlocks, whyNoArrival} from '../../../wording/messages.js';
 import {fullTime} from '../../../wording/time.js';
 import {useScreen} from '../../components/context.js';
 import {Detail} from '../../components/detail.js';
-import {Notice} from '../../components/notice.js';
 import {Pane} from '../../components/pane.js';
 import {Table} from '../../components/table.js';
 import {widestListIn} from '../../layout.js';
@@ -28,6 +28,11 @@ export function Messages({list}: Props): ReactNode {
 	const none =
 		recordedSince === undefined ? recordInWords(undefined, clock) : 'No message matches. Esc clears the filter.';
 	const title = ['Messages', list.isFollowing && 'following', filter && `${total ?? '…'} match /${filter}`];
+	const {selected} = list;
+	const journey = selected
+		? [...journeyBlocks(selected, clock), ...textOrHint(selected, showsText)]
+		: [[dim('No message is selected.')]];
+	const outage = outageLines(overview, clock);
 	return (
 		<>
 			<Pane id="arrivals" title={title} answer={list}>
@@ -40,11 +45,7 @@ export function Messages({list}: Props): ReactNode {
 				/>
 			</Pane>
 			<Pane id="journey" title="Journey">
-				{list.selected ? (
-					<Detail blocks={[...journeyBlocks(list.selected, clock), ...textOrHint(list.selected, showsText)]} />
-				) : (
-					<Notice text="No message is selected." />
-				)}
+				<Detail blocks={overview.connectCommand ? [...journey, ...outage] : [...outage, ...journey]} />
 			</Pane>
 		</>
 	);

@@ -1,8 +1,8 @@
 import type {ReactNode} from 'react';
-import {noRuns, runBlocks, runColumns} from '../../../wording/runs.js';
+import {dim} from '../../../terminal/line.js';
+import {noRuns, runBlocks, runColumns, runsFootnote} from '../../../wording/runs.js';
 import {useScreen} from '../../components/context.js';
 import {Detail} from '../../components/detail.js';
-import {Notice} from '../../components/notice.js';
 import {Pane} from '../../components/pane.js';
 import {Table} from '../../components/table.js';
 import {filterOf} from '../../state.js';
@@ -11,6 +11,7 @@ import type {Props} from './state.js';
 export function Runs({list}: Props): ReactNode {
 	const {state, overview} = useScreen();
 	const filter = filterOf(state, 'runs');
+	const selected = list.selected ? runBlocks(list.selected, overview.clock) : [[dim('No run is selected.')]];
 	return (
 		<>
 			<Pane id="runs" title={['Runs', filter && `/${filter}`]} answer={list}>
@@ -21,11 +22,7 @@ export function Runs({list}: Props): ReactNode {
 				/>
 			</Pane>
 			<Pane id="run" title="Run">
-				{list.selected ? (
-					<Detail blocks={runBlocks(list.selected, overview.clock)} />
-				) : (
-					<Notice text="No run is selected." />
-				)}
+				<Detail blocks={[...selected, ...runsFootnote(overview)]} />
 			</Pane>
 		</>
 	);
