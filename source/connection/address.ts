@@ -14,6 +14,9 @@ export type Address = {readonly url: string; readonly tlsFingerprint?: string};
 /** Why there is no connection. */
 export const obstacle = (code: string, message: string): Failure => new Failure(code, message, 1);
 
+export const elsewhere = (): Failure =>
+	obstacle('not-owner', `The gateway is in a container or on another host. ${runItThere(dockerRecipe, sshRecipe)}`);
+
 /** The gateway's certificate is usually its own, so only that very one is trusted. */
 function fingerprintOf({location}: Snapshot, certPath = 'gateway/tls/gateway-cert.pem'): string {
 	const file = path.resolve(location.stateDir, expandHome(certPath, location.home));
@@ -26,10 +29,7 @@ function fingerprintOf({location}: Snapshot, certPath = 'gateway/tls/gateway-cer
 export function addressOf(snapshot: Snapshot): Address {
 	const {state, pid = 0, port, stateDir = 'another'} = snapshot.gateway;
 	if (state === 'copy') throw obstacle('not-owner', `This directory is a copy. The running gateway owns ${stateDir}.`);
-	if (state === 'unseen') {
-		const recipes = runItThere(dockerRecipe, sshRecipe);
-		throw obstacle('not-owner', `The gateway is in a container or on another host. ${recipes}`);
-	}
+	if (state === 'unseen') throw elsewhere();
 	if (state === 'down') throw obstacle('gateway-down', 'No running gateway owns this directory.');
 	if (!port) throw obstacle('not-owner', 'The gateway’s lock names no port.');
 	// A gateway takes its lock before its port, which another may be holding.

@@ -4,7 +4,7 @@ import {realPath} from '../store/files/file-system.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Failure} from '../util/failure.js';
 import {asList, asRecord, asText, type Json} from '../util/values.js';
-import {addressOf, obstacle, type Address} from './address.js';
+import {addressOf, elsewhere, obstacle, type Address} from './address.js';
 import {changeDevice, findDevice, type Device} from './devices-file.js';
 import {quotable} from './secret.js';
 import type {Credentials, Ending, Socket} from './socket.js';
@@ -72,9 +72,10 @@ export async function logIn(
 }
 
 /** The directory's device, if it may log in. It opens no connection. */
-export function pairedDevice(env: Environment, {realStateDir}: Snapshot): Device {
-	const device = findDevice(env, realStateDir);
-	if (!device?.token) throw obstacle('not-paired', 'clawloupe is not paired with this gateway.');
+export function pairedDevice(env: Environment, snapshot: Snapshot): Device {
+	if (snapshot.gateway.state === 'unseen') throw elsewhere();
+	const device = findDevice(env, snapshot.realStateDir);
+	if (!device?.token) throw obstacle('not-paired', 'This gateway is not paired with clawloupe.');
 	if (device.refused) throw refused(device.refused);
 	return device;
 }

@@ -38,10 +38,8 @@ function unsetCaveat({config}: Snapshot): string | undefined {
 /** While the gateway rejects a file in a way that clawloupe sees too, its last good config is judged, and that is said. */
 function notInForceCaveat({connection, rejectedConfig}: Snapshot): string | false {
 	const state = connection.config?.state;
-	if (state === 'waiting')
-		return 'The gateway says that an edit of the config is not in force yet. Predictions follow the file.';
-	const rejection =
-		'The gateway says that it rejected the config, so the edit is not in force. Predictions follow the file.';
+	if (state === 'waiting') return 'Predictions follow a config edit that the gateway says is not in force yet.';
+	const rejection = 'Predictions follow an edit that is not in force: the gateway rejected it.';
 	return state === 'rejected' && !rejectedConfig && rejection;
 }
 

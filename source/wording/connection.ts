@@ -6,7 +6,7 @@ import {
 	type Incognito,
 } from '../model/connection.js';
 import type {Clock} from '../model/reset.js';
-import {field, paragraphs, type Block} from '../terminal/flow.js';
+import {field, type Block} from '../terminal/flow.js';
 import {accent, bad, dim, good, warn, type Line, type Span} from '../terminal/line.js';
 import {shortTime, span} from './time.js';
 
@@ -90,18 +90,18 @@ function listField(label: string, lines: readonly Line[] | undefined): Block[] {
 	return shown.map((line, index) => field(index === 0 ? label : '', ...line));
 }
 
-function unconnectedBlocks({connection, connectCommand}: Standing): Block[] {
-	const [first = '', ...recipes] = (connection.message ?? 'Connecting…').split('\n');
-	const offer = [
-		[
-			'Paired, it also shows which channels are connected, which runs are alive, whether a config edit is in force, and incognito sessions.',
-		],
-		[dim('$ '), accent(connectCommand ?? '')],
-	];
+const gains =
+	'it also shows which channels are connected, which runs are alive, whether a config edit is in force, and incognito sessions.';
+
+function unconnectedBlocks({connection: {state, message = 'Connecting…'}, connectCommand}: Standing): Block[] {
+	const [cause = '', ...recipes] = message.split('\n');
+	const offer = connectCommand
+		? [[`Paired, ${gains}`], [dim('$ '), accent(connectCommand)]]
+		: [[dim(`Paired with a running gateway by "clawloupe connect", ${gains}`)]];
 	return [
-		[warn('Not connected. '), first],
-		...paragraphs(recipes.join('\n'), accent).slice(0, recipes.length),
-		...(connectCommand ? offer : []),
+		[warn('Not connected. '), cause],
+		...recipes.map(recipe => [accent(recipe)]),
+		...(state === 'not-paired' ? offer : []),
 	];
 }
 

@@ -3,6 +3,7 @@ import {day, hour, minute} from '../../source/util/units.js';
 import {writeFiles} from '../support/folders.js';
 import {event, prune, watch} from '../support/signals.js';
 import {jsonState, many, now} from '../support/state.js';
+import {gatewayCases} from './gateway-cases.js';
 import {configured, dms, main, peer, room, session} from './installs.js';
 import {cronCases, pairingCases, replyCases} from './message-cases.js';
 import {routingCases} from './routing-cases.js';
@@ -105,6 +106,7 @@ export const cases = {
 		],
 		'main-key': ['info', () => session({mainKey: 'home'}), () => session({mainKey: 'main'})],
 	},
+	...gatewayCases,
 	...replyCases,
 	...routingCases,
 	'identity-link-ineffective': {

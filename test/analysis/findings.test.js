@@ -1,6 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {diagnose, findingIds} from '../../source/analysis/findings/index.js';
 import {fragmentOf} from '../../source/config/edits.js';
+import {unasked} from '../../source/model/connection.js';
 import {finish} from '../../source/util/task.js';
 import {writeFiles} from '../support/folders.js';
 import {withFragment} from '../support/fragments.js';
@@ -9,7 +10,7 @@ import {jsonState, now, read} from '../support/state.js';
 import {cases, recordedFor, telegram} from './finding-cases.js';
 import {configured, dms, main, session} from './installs.js';
 
-const findingsIn = ({dir}) => finish(diagnose(read(dir), now)).findings;
+const findingsIn = ({dir, connection = unasked}) => finish(diagnose({...read(dir), connection}, now)).findings;
 
 test('every finding has cases', () => {
 	expect(Object.keys(cases)).toEqual(findingIds);

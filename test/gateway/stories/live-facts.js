@@ -106,7 +106,7 @@ export function liveFacts() {
 		const ui = await openUi();
 		editConfig(config => (config.channels.telegram.textChunkLimit = 'many'));
 		await untilStatus({config: {applied: false, state: 'rejected'}});
-		expect(route().stderr).toContain('rejected the config');
+		expect(route().stderr).toContain('the gateway rejected it');
 		expect(findings()).toContain('config-not-in-force rejected gateway');
 		await ui.until('◆ config rejected');
 	});
