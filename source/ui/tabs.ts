@@ -10,20 +10,19 @@ export const modeMarks = ({whatIfs, readOnly}: Overview): Line =>
 /** From left to right. Where they do not fit they lose their spacing, then the last tab, and then the ends of their names. */
 export function tabLabels({state, view, overview, size}: Moment): Array<{readonly key: string; readonly line: Line}> {
 	const active = tabs.findIndex(({id}) => id === (view.tab ? view.id : (state.cameFrom ?? homeView)));
-	const labelsWith = (letters: number, gap: string) =>
-		tabs.map(({tab = 0, title}, index) => {
+	const labelsWith = (letters: number, gap: string, shown = tabs) =>
+		shown.map(({tab = 0, title}, index) => {
 			const lead = gap || index !== active + 1 ? ' ' : '';
 			const line: Line =
 				index === active
-					? [{text: ` ${tab} ${title}${gap || index < tabs.length - 1 ? ' ' : ''}`, style: 'tab'}]
+					? [{text: ` ${tab} ${title}${gap || index < shown.length - 1 ? ' ' : ''}`, style: 'tab'}]
 					: [dim(`${lead}${tab} `), title.slice(0, letters) + gap];
 			return {key: String(tab), line};
 		});
 	const room = size.width - lineWidth(modeMarks(overview));
-	const fitting = [
-		labelsWith(Infinity, ' '),
-		labelsWith(Infinity, ''),
-		...(active < tabs.length - 1 ? [labelsWith(Infinity, '').slice(0, -1)] : []),
-	].find(labels => lineWidth(labels.flatMap(({line}) => line)) <= room);
+	const withoutLast = active < tabs.length - 1 ? tabs.slice(0, -1) : tabs;
+	const fitting = [labelsWith(Infinity, ' '), labelsWith(Infinity, ''), labelsWith(Infinity, '', withoutLast)].find(
+		labels => lineWidth(labels.flatMap(({line}) => line)) <= room,
+	);
 	return fitting ?? labelsWith(4, '');
 }

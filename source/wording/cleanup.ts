@@ -191,7 +191,7 @@ export function blindSpots(standing: Standing): Line[] {
 	return [
 		[
 			(busy > 0 ? warn : dim)(
-				`${gatewayMark} The gateway has ${count(busy, 'session')} busy now. Cleanup leaves a row alone while it is.`,
+				`${gatewayMark} The gateway has ${count(busy, 'session')} busy now. Cleanup spares a busy row.`,
 			),
 		],
 		[dim('Not visible from outside: its other holds on rows, and where eviction stops.')],

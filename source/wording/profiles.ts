@@ -29,6 +29,6 @@ export const profileColumns = (home: string): Array<Column<ProfileSummary & {rea
 	},
 	{title: 'RELEASE', width: 9, cell: ({release = ''}) => [release]},
 	{title: 'GATEWAY', width: 9, cell: ({gateway}) => (gateway ? [gateways[gateway]] : [])},
-	{title: 'SESSIONS', width: 8, align: 'right', cell: ({sessions}) => [String(sessions ?? '')]},
-	{title: 'FINDINGS', share: 4, cell: findingsLine},
+	{title: 'SESSIONS', width: 8, from: 100, align: 'right', cell: ({sessions}) => [String(sessions ?? '')]},
+	{title: 'FINDINGS', share: 5, cell: findingsLine},
 ];

@@ -79,7 +79,7 @@ test('the UI switches between them, and marks and filters stay behind', async ()
 	ui.press('/Garden\r', 'x');
 	await ui.until('1 marked');
 	ui.press('9');
-	await ui.until(/default \(open\) +2026\.9\.6 +down +1 +none[^]*work +2026\.9\.6 +down +1 +1 critical/);
+	await ui.until(/default \(open\) +2026\.9\.6 +down +none[^]*work +2026\.9\.6 +down +1 critical/);
 	// The last key is typed ahead, and belongs to the profile that opens.
 	ui.press('j\r6');
 	await ui.until(/openclaw-work[^]*read-only[^]*share/);

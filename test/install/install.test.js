@@ -67,6 +67,8 @@ function bareAccount(folder) {
 		HOME: home,
 		PATH: `${folder}/node/bin:${bin}`,
 		npm_config_registry: registry,
+		// The copy of Node would look for its settings where the original is, which this user may not enter.
+		OPENSSL_CONF: '/dev/null',
 	};
 	return {home, env, asUser};
 }
