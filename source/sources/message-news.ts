@@ -27,5 +27,5 @@ export function reportMessages(live: LiveState, now: (zone: string) => number, w
 		}
 		notBefore = performance.now() + second;
 	}
-	return () => void (timer ??= setTimeout(look, notBefore - performance.now()).unref());
+	return () => void (timer ??= setTimeout(look, Math.max(0, notBefore - performance.now())).unref());
 }

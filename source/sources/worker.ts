@@ -28,6 +28,9 @@ function serve(source: DirectorySource): void {
 	});
 }
 
+// A warning would be printed over the screen.
+process.removeAllListeners('warning');
+
 // Where cores are few, keys come first. Only on Linux does this apply to the one thread.
 if (process.platform === 'linux')
 	quietly(() => setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + 10)));

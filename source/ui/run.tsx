@@ -24,6 +24,8 @@ type Options = {
 /** Runs the UI until the operator quits, and closes its sources. The terminal is restored before any error is passed on. */
 export async function runUi(source: Source, {hasMouse, open}: Options): Promise<void> {
 	keepHeapSmall();
+	// Node prints its warnings wherever the cursor is, which would garble the screen.
+	process.removeAllListeners('warning');
 	const {stdout} = process;
 	let finish: (error?: unknown) => void = () => undefined;
 	const finished = new Promise<void>((resolve, reject) => {
