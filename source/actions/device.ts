@@ -1,5 +1,5 @@
-import {commandFor} from '../analysis/findings/finding.js';
 import {remoteGatewayOf} from '../analysis/remote.js';
+import {commandFor} from '../config/command-for.js';
 import type {Environment} from '../config/files/locate.js';
 import {addressOf} from '../connection/address.js';
 import {changeDevice, devicesPath, findDevice} from '../connection/devices-file.js';
@@ -13,6 +13,7 @@ import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {refusal, type ActionContext} from './context.js';
 import {requireAllowed} from './preview.js';
+import {requireOwnConfig} from './target-guards.js';
 
 export type DeviceContext = ActionContext & {
 	readonly env: Environment;
@@ -27,6 +28,8 @@ export type ConnectPlan = {
 	/** Set if there is nothing to do. */
 	readonly pairedAs?: string;
 	readonly secretSource?: string;
+	/** For this directory, wherever they are pasted. */
+	readonly commands: Readonly<Record<'status' | 'disconnect', string | undefined>>;
 	/** It gives the device's id. */
 	readonly run: () => Promise<string>;
 };
@@ -44,6 +47,8 @@ export async function planConnect(context: DeviceContext): Promise<ConnectPlan> 
 	const remote = remoteGatewayOf(snapshot);
 	if (remote) throw refusal('redirected', `the gateway is on ${remote}. ${runItThere(sshRecipe)}`);
 	const {url} = addressOf(snapshot);
+	// Another config holds another gateway's secret.
+	requireOwnConfig(snapshot);
 	const pairedAs = await workingDevice(within(context));
 	const secret = pairedAs ? undefined : sharedSecretOf(snapshot);
 	return {
@@ -52,6 +57,10 @@ export async function planConnect(context: DeviceContext): Promise<ConnectPlan> 
 		file: devicesPath(context.env),
 		pairedAs,
 		secretSource: secret?.source,
+		commands: {
+			status: commandFor(snapshot, 'clawloupe', 'status'),
+			disconnect: commandFor(snapshot, 'clawloupe', 'disconnect'),
+		},
 		run: async () => pairedAs ?? pair(within(context), secret),
 	};
 }

@@ -2,6 +2,7 @@ import {isInside} from '../config/files/locate.js';
 import {dockerRecipe, runItThere, sshRecipe} from '../model/elsewhere.js';
 import {realPath} from '../store/files/file-system.js';
 import {configuredStorePath} from '../store/install/discover.js';
+import {runsOtherConfig} from '../store/install/gateway.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {asNumber, asRecord} from '../util/values.js';
 import {refusal} from './context.js';
@@ -44,8 +45,14 @@ export function requireNoRedirection({config, gateway, location, stores}: Snapsh
 	}
 }
 
+export function requireOwnConfig({gateway, location}: Snapshot): void {
+	if (runsOtherConfig(gateway, location))
+		throw refusal('redirected', `the gateway runs with another config. Pass --config ${gateway.configPath ?? ''}.`);
+}
+
 /** The port of the gateway that is shown to own this very directory, if `openclaw` would call that port. */
-export function requireOwningGateway({config, gateway, location}: Snapshot): number {
+export function requireOwningGateway(snapshot: Snapshot): number {
+	const {config, gateway, location} = snapshot;
 	if (gateway.state === 'copy') {
 		throw refusal(
 			'not-owner',
@@ -58,9 +65,7 @@ export function requireOwningGateway({config, gateway, location}: Snapshot): num
 			`no running gateway owns ${location.stateDir}. Start its gateway; on a copy, the call would reach the original.`,
 		);
 	}
-	if (gateway.configPath && realPath(gateway.configPath) !== realPath(location.configPath)) {
-		throw refusal('redirected', `the gateway runs with another config. Pass --config ${gateway.configPath}.`);
-	}
+	requireOwnConfig(snapshot);
 	if (!gateway.port) throw refusal('not-owner', 'the gateway’s lock names no port, so the call cannot be tied to it.');
 
 	const variable = config.variables.OPENCLAW_GATEWAY_PORT?.trim();

@@ -1,15 +1,14 @@
-import type {ProfilePlace} from '../analysis/profile-summary.js';
+import type {ProfilePlace, ProfileSummary} from '../analysis/profile-summary.js';
 import {withNulls} from '../commands/json-fields.js';
 import {locate} from '../config/files/locate.js';
-import {profilesAround, summarise, type Profile} from '../sources/profiles.js';
+import {withReading} from '../sources/in-process.js';
+import {profilesAround, type Profile} from '../sources/profiles.js';
+import {setUp} from '../sources/setup.js';
 import {bad, dim, title} from '../terminal/line.js';
 import {printJson, printNote, printSections, type Section} from '../terminal/output.js';
 import {printedTable} from '../terminal/table.js';
 import {Failure, usageError} from '../util/failure.js';
-import {parseMoment} from '../util/moment.js';
-import {finish} from '../util/task.js';
 import type {Json} from '../util/values.js';
-import {systemZone} from '../util/zone.js';
 import {profileColumns, shortPath} from '../wording/profiles.js';
 import {errorFields} from './failures.js';
 import {spelling, type Flags} from './flags.js';
@@ -33,10 +32,24 @@ function everyProfile(flags: Flags): {profiles: Profile[]; home: string} {
 
 const noProfiles = (home: string) => `There is no OpenClaw profile in ${home}.`;
 
-export function listProfiles(flags: Flags): number {
+async function summarise({name, stateDir, flags, env}: Profile): Promise<ProfileSummary> {
+	const needs = {sessions: true, topics: ['channels', 'runs', 'config'], isAboutGateway: false} as const;
+	try {
+		const [summary] = await withReading(await setUp(flags, env, false), needs, async ({ask}) =>
+			Promise.resolve(ask('profiles', {})),
+		);
+		const {release, gateway, sessions, findings, error} = summary ?? {};
+		return {name, stateDir, release, gateway, sessions, findings, error};
+	} catch (error) {
+		if (!(error instanceof Failure) || error.code === 'usage') throw error;
+		return {name, stateDir, error: error.message};
+	}
+}
+
+export async function listProfiles(flags: Flags): Promise<number> {
 	const {profiles, home} = everyProfile(flags);
-	const now = flags.now ? parseMoment(flags.now)(Date.now(), systemZone) : Date.now();
-	const rows = profiles.map(profile => finish(summarise(profile, now)));
+	const rows: ProfileSummary[] = [];
+	for (const profile of profiles) rows.push(await summarise(profile));
 	const fields = rows.map(({name, stateDir, release, gateway, sessions, findings, error}) =>
 		withNulls({name, stateDir, release, gateway, sessions, findings, error}),
 	);

@@ -1,13 +1,13 @@
 import {catalog, type Listing} from '../commands/catalog.js';
 import type {Invocation, Output} from '../commands/command.js';
 import {withNulls} from '../commands/json-fields.js';
+import {whyFactsAreMissing} from '../model/connection.js';
 import {withReading} from '../sources/in-process.js';
 import type {Launch} from '../sources/profiles.js';
 import {setUp} from '../sources/setup.js';
 import {printJson, printNote, printSections} from '../terminal/output.js';
 import {usageError} from '../util/failure.js';
 import {own, type Json} from '../util/values.js';
-import {whyFactsAreMissing} from '../wording/connection.js';
 import type {Delivery} from './all-profiles.js';
 import {errorFields} from './failures.js';
 import {requireFlagsOf, version, type Flags} from './flags.js';
@@ -24,7 +24,13 @@ function listingFor(name: string, input: readonly string[], flags: Flags): Listi
 
 function notesOn({ask, overview: {caveats, invalidConfig, connection}}: Invocation): Array<string | undefined> {
 	const invalid = invalidConfig && `the config is invalid (${invalidConfig.fault}); ${invalidConfig.basis}.`;
-	return [...caveats, ask('damagedRows', {}), invalid, whyFactsAreMissing(connection)];
+	const missing = whyFactsAreMissing(connection);
+	return [
+		...caveats,
+		ask('damagedRows', {}),
+		invalid,
+		missing && `what only the gateway knows is left out. ${missing}`,
+	];
 }
 
 /** The output, with what limits it and its exit code. */

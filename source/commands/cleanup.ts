@@ -36,7 +36,7 @@ function storeFields(
 			action: row.action,
 			reason: reasonOf(row, plan),
 			rule: row.pass ?? row.protection ?? null,
-			busy: isBusy(connection, row.session),
+			busy: connection.runs && (isBusy(connection, row.session) ?? null),
 			bytes: sizes && sizeIn(sizes, row.session),
 		})),
 		histories,

@@ -6,7 +6,7 @@ import type {Command, Invocation} from './command.js';
 import {withNulls} from './json-fields.js';
 
 const isConnected = {connected: true, running: true, connecting: false, down: false, off: false};
-const isApplied = {applied: true, waiting: false, rejected: false, unknown: null};
+const isApplied = {applied: true, waiting: false, rejected: false, unused: false, unknown: null};
 
 /** A list is empty with no connection, and null where a connected gateway has not answered. */
 function statusFields({state, message, channels, runs, config, incognito, utcOffset}: Connection) {

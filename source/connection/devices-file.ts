@@ -56,7 +56,7 @@ function read(file: string): Json & {readonly devices: readonly Device[]} {
 	if ((asNumber(version) ?? 0) > formatVersion)
 		throw unusable(file, 'was written by a newer clawloupe. Upgrade this one.');
 	if (version !== formatVersion || !Array.isArray(devices) || !devices.every(isDevice))
-		throw unusable(file, 'is damaged. Move it away, and run "clawloupe connect" again.');
+		throw unusable(file, 'is damaged. Move it away, and connect again.');
 	return {...stored, devices};
 }
 

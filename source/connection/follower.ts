@@ -51,8 +51,11 @@ export class GatewayFollower {
 		try {
 			if (this.#failures === 0) this.publish({state: 'connecting'});
 			await this.#serve(await logInAs(device, this.surroundings), device);
+			return 0;
 		} catch (error) {
-			if (error instanceof Failure && error.code !== 'no-answer')
+			// A refusal that the file has kept needs no bar here, and a new pairing clears it there.
+			const mayTryAgain = quietly(() => pairedDevice(env, snapshot())) !== undefined;
+			if (error instanceof Failure && error.code !== 'no-answer' && mayTryAgain)
 				this.#barred = {failure: error, until: this.#barFor(error, device)};
 			this.publish(unconnected(error));
 		}
@@ -65,16 +68,19 @@ export class GatewayFollower {
 		return JSON.stringify(failure?.code === 'refused' ? [token] : [gateway.pid, shared.bootId, privateKey]);
 	}
 
+	/** It returns if clawloupe hung up, and fails if the gateway did. */
 	async #serve(login: Login, device: Device): Promise<void> {
 		const {env, snapshot} = this.surroundings;
 		const began = performance.now();
 		let isOpen = true;
+		const hungUp = new AbortController();
 		const tell = () => isOpen && this.publish({...poller.facts, state: 'connected'});
 		const poller: Poller = new Poller(login, () => this.watchesIncognito, tell);
 		const tick = () => {
 			const isStillPaired = quietly(() => pairedDevice(env, snapshot()))?.token === device.token;
-			if (isStillPaired && !poller.hasUnwantedSubscription) poller.tick();
-			else login.close();
+			if (isStillPaired && !poller.hasUnwantedSubscription) return poller.tick();
+			hungUp.abort();
+			login.close();
 		};
 		const timer = setInterval(tick, tickInterval).unref();
 		tell();
@@ -82,10 +88,10 @@ export class GatewayFollower {
 		const {refusal} = await login.ended;
 		isOpen = false;
 		clearInterval(timer);
-		this.publish(unconnected(noAnswer()));
-		if (performance.now() - began > longestBackoff) this.#failures = 0;
-		if (!refusal) return;
+		if (hungUp.signal.aborted || performance.now() - began > longestBackoff) this.#failures = 0;
+		if (hungUp.signal.aborted) return;
+		if (!refusal) throw noAnswer();
 		await noteRefusal(env, device, refusal).catch(() => undefined);
-		throw refused(refusal);
+		throw refused(refusal, snapshot());
 	}
 }

@@ -16,6 +16,6 @@ export function identityOf(privateKeyPem: string): {deviceId: string; privateKey
 		const deviceId = createHash('sha256').update(rawPublicKey(publicKeyPem), 'base64url').digest('hex');
 		return {deviceId, privateKeyPem, publicKeyPem};
 	} catch {
-		throw new Failure('devices-unusable', 'The stored key is damaged. Run "clawloupe disconnect", and connect again.');
+		throw new Failure('devices-unusable', 'The stored key is damaged. Disconnect, and connect again.');
 	}
 }

@@ -1,9 +1,10 @@
+import {commandFor} from '../config/command-for.js';
 import type {Environment} from '../config/files/locate.js';
 import {isVersion, rulesFor, type Rules} from '../model/releases.js';
 import {realPath} from '../store/files/file-system.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Failure} from '../util/failure.js';
-import {asList, asRecord, asText, type Json} from '../util/values.js';
+import {asList, asRecord, asText, own, type Json} from '../util/values.js';
 import {addressOf, elsewhere, obstacle, type Address} from './address.js';
 import {changeDevice, findDevice, type Device} from './devices-file.js';
 import {quotable} from './secret.js';
@@ -23,13 +24,19 @@ export type Surroundings = {readonly env: Environment; readonly snapshot: () => 
 export const noAnswer = (): Failure =>
 	obstacle('no-answer', 'The gateway is not answering. It may be starting, or busy.');
 
-export const refused = (code: string): Failure =>
-	obstacle(
+const causes: Partial<Record<string, string>> = {
+	PROTOCOL_MISMATCH: 'The gateway speaks another version of the protocol, so upgrade clawloupe.',
+	AUTH_RATE_LIMITED: 'The gateway has had too many wrong logins, so wait five minutes.',
+};
+
+export function refused(code: string, snapshot: Snapshot): Failure {
+	const cause =
+		own(causes, code) ?? `The gateway no longer accepts clawloupe’s device (${code}), as when it is revoked.`;
+	return obstacle(
 		'refused',
-		code === 'PROTOCOL_MISMATCH'
-			? 'The gateway speaks another version of the protocol. Upgrade clawloupe, and run "clawloupe connect".'
-			: `The gateway no longer accepts clawloupe’s device (${code}), as when it is revoked. To pair again, run "clawloupe connect".`,
+		`${cause} To pair again, run: ${commandFor(snapshot, 'clawloupe', 'connect') ?? 'connect'}`,
 	);
+}
 
 /** A copy made during this start has its boot id, and a container can have the same path. So both must agree. */
 function isOwner({realStateDir, gateway, shared}: Snapshot, hello: Json, {pid, diskPath}: Json): boolean {
@@ -76,7 +83,7 @@ export function pairedDevice(env: Environment, snapshot: Snapshot): Device {
 	if (snapshot.gateway.state === 'unseen') throw elsewhere();
 	const device = findDevice(env, snapshot.realStateDir);
 	if (!device?.token) throw obstacle('not-paired', 'This gateway is not paired with clawloupe.');
-	if (device.refused) throw refused(device.refused);
+	if (device.refused) throw refused(device.refused, snapshot);
 	return device;
 }
 
@@ -92,5 +99,5 @@ export async function logInAs(device: Device, surroundings: Surroundings): Promi
 	if (!login.refusal) throw noAnswer();
 	// Where the file cannot be written, the refusal is still the news.
 	await noteRefusal(surroundings.env, device, login.refusal).catch(() => undefined);
-	throw refused(login.refusal);
+	throw refused(login.refusal, surroundings.snapshot());
 }

@@ -1,3 +1,5 @@
+import {commandFor} from '../config/command-for.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {asRecord, asText} from '../util/values.js';
 import {addressOf, obstacle} from './address.js';
@@ -19,17 +21,12 @@ export async function workingDevice(surroundings: Surroundings): Promise<string 
 	}
 }
 
-function failureOf({refusal, requestId}: Ending, secret: Secret | undefined): Failure {
+function failureOf({refusal, requestId}: Ending, secret: Secret | undefined, snapshot: Snapshot): Failure {
 	if (!refusal) return noAnswer();
-	if (refusal === 'PROTOCOL_MISMATCH') return refused(refusal);
-	if (refusal === 'AUTH_RATE_LIMITED')
-		return obstacle('refused', 'The gateway has had too many wrong logins. Wait five minutes.');
+	if (refusal === 'PROTOCOL_MISMATCH' || refusal === 'AUTH_RATE_LIMITED') return refused(refusal, snapshot);
 	if (refusal === 'PAIRING_REQUIRED') {
-		const approve = requestId ? `approve ${requestId}` : 'list';
-		return obstacle(
-			'needs-approval',
-			`The gateway wants this approved. Run "openclaw devices ${approve}", and connect again.`,
-		);
+		const approve = commandFor(snapshot, 'openclaw', 'devices', ...(requestId ? ['approve', requestId] : ['list']));
+		return obstacle('needs-approval', `The gateway wants this device approved. Connect again after: ${approve ?? ''}`);
 	}
 	if (!/^AUTH_|^DEVICE_IDENTITY/.test(refusal))
 		return obstacle('refused', `The gateway refused the login (${refusal}).`);
@@ -51,7 +48,7 @@ export async function pair(surroundings: Surroundings, secret: Secret | undefine
 
 	const login = await logIn(surroundings, address, {privateKey, secret: secret?.value});
 	if (!('hello' in login)) {
-		const failure = failureOf(login, secret);
+		const failure = failureOf(login, secret, snapshot());
 		const leftNoTrace = login.refusal !== undefined && failure.code !== 'needs-approval';
 		if (!known && leftNoTrace) await changeDevice(env, stateDir, () => undefined);
 		throw failure;

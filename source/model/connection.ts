@@ -1,4 +1,5 @@
 import {minute} from '../util/units.js';
+import {roleOf, type Session} from './session.js';
 
 export type ChannelState = 'connected' | 'running' | 'connecting' | 'down' | 'off';
 
@@ -15,9 +16,9 @@ export type ChannelStatus = {
 /** `stuck`: the row says that it is running, and nothing has worked on it for a while. */
 export type LiveRun = {readonly agentId: string; readonly key: string; readonly state: 'running' | 'queued' | 'stuck'};
 
-/** What became of the config file. 2026.7 does not say whether a valid one is in force. */
+/** What became of the config file. `unused`: the gateway runs with another. 2026.7 does not say whether one is in force. */
 export type ConfigStatus = {
-	readonly state: 'applied' | 'waiting' | 'rejected' | 'unknown';
+	readonly state: 'applied' | 'waiting' | 'rejected' | 'unused' | 'unknown';
 	readonly issues: readonly string[];
 };
 
@@ -77,7 +78,13 @@ export const liveRunOf = (
 	{agentId, key}: Pick<LiveRun, 'agentId' | 'key'>,
 ): LiveRun | undefined => runs?.find(run => run.key === key && run.agentId === agentId);
 
-/** Unset while the gateway has not said. */
-export function isBusy(facts: GatewayFacts, session: Pick<LiveRun, 'agentId' | 'key'>): boolean | undefined {
-	return facts.runs && (liveRunOf(facts, session)?.state ?? 'stuck') !== 'stuck';
+/** Unset while the gateway has not said. It does not list the rows of cron runs, so its silence says nothing of them. */
+export function isBusy(facts: GatewayFacts, session: Session): boolean | undefined {
+	const run = liveRunOf(facts, session);
+	if (run) return run.state !== 'stuck';
+	return facts.runs && roleOf(session) !== 'cron' ? false : undefined;
 }
+
+/** Why a paired gateway's facts are missing, where the operator would expect them. */
+export const whyFactsAreMissing = ({state, message}: Connection): string | undefined =>
+	['not-paired', 'gateway-down', 'not-owner'].includes(state) ? undefined : message;

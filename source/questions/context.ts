@@ -60,6 +60,7 @@ export const everythingIn = ({snapshot}: Context): unknown[] => [
 	snapshot.shared.messageStamp,
 	snapshot.shared.runStamp,
 	snapshot.gateway,
+	snapshot.connection.message,
 	snapshot.connection.channels,
 	snapshot.connection.runs,
 	snapshot.connection.config,

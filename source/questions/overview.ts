@@ -1,5 +1,5 @@
-import {commandFor} from '../analysis/findings/finding.js';
 import {dmScopeOf} from '../analysis/simulation.js';
+import {commandFor} from '../config/command-for.js';
 import type {Clock} from '../model/reset.js';
 import type {DmScope} from '../model/settings.js';
 import type {Snapshot} from '../store/snapshot.js';

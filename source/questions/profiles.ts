@@ -5,7 +5,11 @@ import {ifReady, type Context} from './context.js';
 import {checkupOf} from './findings.js';
 
 /** A profile as the source offers it. Only another than the one on screen has to be read. */
-export type Neighbour = ProfilePlace & {readonly read?: () => Task<ProfileSummary>};
+export type Neighbour = ProfilePlace & {
+	readonly read?: () => Task<ProfileSummary>;
+	/** What its gateway last said. */
+	readonly said?: unknown;
+};
 
 export type ProfileRow = ProfileSummary & {readonly id: string; readonly isCurrent: boolean};
 
@@ -14,8 +18,8 @@ const rereadInterval = 10 * second;
 /** Every name comes at once, and each profile's figures when they have been read. */
 export function profiles(context: Context): ProfileRow[] {
 	const {snapshot, slowly, neighbours} = context;
-	return (neighbours?.() ?? [{stateDir: snapshot.location.stateDir}]).map(({read, ...place}: Neighbour) => {
-		const data = [Math.floor(performance.now() / rereadInterval)];
+	return (neighbours?.() ?? [{stateDir: snapshot.location.stateDir}]).map(({read, said, ...place}: Neighbour) => {
+		const data = [Math.floor(performance.now() / rereadInterval), said];
 		const summary = read
 			? (ifReady(() => slowly({name: `profile ${place.stateDir}`, data, task: read})) ?? place)
 			: summaryOf(

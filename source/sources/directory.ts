@@ -4,8 +4,6 @@ import {requireAllowed, type Preview} from '../actions/preview.js';
 import {requireLocalSessions} from '../analysis/remote.js';
 import type {GatewayFollower} from '../connection/follower.js';
 import type {AnswerOf, ParamsOf, QuestionName} from '../questions/index.js';
-import type {Neighbour} from '../questions/profiles.js';
-import {realPath} from '../store/files/file-system.js';
 import {LiveState} from '../store/live.js';
 import {frozen, type Snapshot} from '../store/snapshot.js';
 import {failureData, usageError} from '../util/failure.js';
@@ -14,7 +12,8 @@ import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import {Answerer} from './answerer.js';
 import {followGateway} from './follow-gateway.js';
 import {reportMessages} from './message-news.js';
-import {profilesAround, summarise, type Launch} from './profiles.js';
+import {Neighbours} from './neighbours.js';
+import type {Launch} from './profiles.js';
 import type {Setup} from './setup.js';
 import type {DemoMove, News, ShownOutcome, ShownPreview, Source, Watched} from './source.js';
 
@@ -45,7 +44,9 @@ export class DirectorySource implements Source {
 		this.#live = new LiveState(reader);
 		requireLocalSessions(this.#live.snapshot);
 		this.#shown = this.#present();
-		const neighbours = launch && !setup.demo ? () => this.#neighbours(launch) : undefined;
+		const others =
+			launch && !setup.demo ? new Neighbours(launch, {onChange: this.#advance, onError: this.#fail}) : undefined;
+		const neighbours = others && (() => others.around(this.#shown.snapshot, this.#shown.now));
 		this.#answerer = new Answerer({
 			about: () => {
 				const {snapshot, now} = this.#shown;
@@ -140,16 +141,6 @@ export class DirectorySource implements Source {
 	#show(id: number, preview: Preview): ShownPreview {
 		if (id === this.#previews) this.#preview = preview;
 		return {id, verb: preview.request.kind, title: questionOf(preview), blocks: previewBlocks(preview)};
-	}
-
-	#neighbours(launch: Launch): Neighbour[] {
-		const {realStateDir, location} = this.#live.snapshot;
-		const all = profilesAround(launch).map((profile): Neighbour => {
-			const {name, stateDir} = profile;
-			const read = () => summarise(profile, this.#shown.now);
-			return {name, stateDir, read: realPath(stateDir) === realStateDir ? undefined : read};
-		});
-		return all.every(({read}) => read) ? [{stateDir: location.stateDir}, ...all] : all;
 	}
 
 	#present() {

@@ -1,13 +1,9 @@
 import {existsSync} from 'node:fs';
-import {diagnose} from '../analysis/findings/index.js';
-import {summaryOf, type ProfilePlace, type ProfileSummary} from '../analysis/profile-summary.js';
-import {requireLocalSessions} from '../analysis/remote.js';
+import type {ProfilePlace} from '../analysis/profile-summary.js';
 import {locate, type Environment} from '../config/files/locate.js';
 import {realPath} from '../store/files/file-system.js';
 import {isStateDirectory, profilesIn} from '../store/install/state-directory.js';
-import {StateReader} from '../store/reader.js';
-import {Failure, usageError} from '../util/failure.js';
-import type {Task} from '../util/task.js';
+import {usageError} from '../util/failure.js';
 import type {SourceFlags} from './setup.js';
 
 /** What a directory is opened with. */
@@ -27,11 +23,9 @@ export function profilesAround(launch: Launch): Profile[] {
 	const profiles = profilesIn(home).map((name): Profile => {
 		const place = {name, stateDir: locate({profile: name}, bare).stateDir};
 		if (realPath(place.stateDir) === realPath(stateDir)) return {...place, ...launch};
-		return {
-			...place,
-			env: bare,
-			flags: {readOnly, now, openclawBin, timeout, ...(name !== 'default' && {profile: name})},
-		};
+		// Named, the commands that it offers name it too, and so hold in a shell that points at another.
+		const isNamed = name !== 'default' || Object.keys(bare).length < Object.keys(env).length;
+		return {...place, env: bare, flags: {readOnly, now, openclawBin, timeout, ...(isNamed && {profile: name})}};
 	});
 	const isListed = profiles.some(profile => profile.flags === flags) || !isStateDirectory(stateDir);
 	return isListed ? profiles : [{stateDir, ...launch}, ...profiles];
@@ -49,23 +43,4 @@ export function profileToStartOn(launch: Launch): Profile | undefined {
 	if (launch.flags.demo || given || existsSync(configPath) || isStateDirectory(stateDir)) return undefined;
 	const profiles = profilesAround(launch);
 	return profiles.length > 1 ? profiles[0] : undefined;
-}
-
-const patience = 200;
-
-/** Reads a whole profile from disk, and lets go of it. */
-export function* summarise({name, stateDir, flags, env}: Profile, now: number): Task<ProfileSummary> {
-	let reader: StateReader | undefined;
-	try {
-		reader = new StateReader({location: locate(flags, env), env, outsideStores: flags.outsideStores}, patience);
-		yield* reader.rescan();
-		const snapshot = reader.snapshot();
-		requireLocalSessions(snapshot);
-		return summaryOf({name, stateDir}, snapshot, yield* diagnose(snapshot, now));
-	} catch (error) {
-		if (!(error instanceof Failure)) throw error;
-		return {name, stateDir, error: error.message};
-	} finally {
-		reader?.close();
-	}
 }

@@ -43,10 +43,17 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 	const palette = paletteFor(stdout);
 	const appOf = ({controller}: Opened) => <App controller={controller} palette={palette} hasMouse={hasMouse} />;
 	let shown: Opened = {source, controller: new Controller(source, terminal)};
+	let opening: Source | undefined;
+	let hasEnded = false;
 
 	/** The screen stays as it is until the other profile has a first frame. */
 	async function switchTo(stateDir: string): Promise<Controller> {
-		const next = await opened(open(stateDir), terminal);
+		opening = open(stateDir);
+		const next = await opened(opening, terminal).finally(() => (opening = undefined));
+		if (hasEnded) {
+			close(next);
+			throw new Error('The program has ended.');
+		}
 		const last = shown;
 		shown = next;
 		instance.rerender(appOf(next));
@@ -80,6 +87,8 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 	try {
 		await Promise.race([exited, finished]);
 	} finally {
+		hasEnded = true;
+		opening?.close();
 		shown.controller.close();
 		instance.unmount();
 		await exited.finally(() => shown.source.close());

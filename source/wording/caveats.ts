@@ -38,6 +38,7 @@ function unsetCaveat({config}: Snapshot): string | undefined {
 /** While the gateway rejects a file in a way that clawloupe sees too, its last good config is judged, and that is said. */
 function notInForceCaveat({connection, rejectedConfig}: Snapshot): string | false {
 	const state = connection.config?.state;
+	if (state === 'unused') return 'Predictions follow a config file that the running gateway does not use.';
 	if (state === 'waiting') return 'Predictions follow a config edit that the gateway says is not in force yet.';
 	const rejection = 'Predictions follow an edit that is not in force: the gateway rejected it.';
 	return state === 'rejected' && !rejectedConfig && rejection;

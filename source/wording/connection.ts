@@ -22,12 +22,6 @@ export type Standing = {readonly connection: Connection; readonly connectCommand
 export const pairingHint = ({connectCommand}: Standing, what: string): Line[] =>
 	connectCommand ? [[dim(`To see ${what}, run: ${connectCommand}`)]] : [];
 
-/** Why a paired gateway's facts are missing, where the operator would expect them. */
-export function whyFactsAreMissing({state, message}: Connection): string | undefined {
-	const isExpected = ['not-paired', 'gateway-down', 'not-owner'].includes(state);
-	return message && !isExpected ? `${message} What only it knows is left out.` : undefined;
-}
-
 const channelStyles = {connected: good, running: good, connecting: warn, down: bad, off: dim};
 
 const accountOf = ({channel, accountId}: ChannelStatus) =>
@@ -57,6 +51,7 @@ export const configSpans: Record<ConfigStatus['state'], Span> = {
 	applied: good('applied'),
 	waiting: warn('waiting'),
 	rejected: bad('rejected'),
+	unused: warn('unused'),
 	unknown: dim('not known'),
 };
 
@@ -64,6 +59,7 @@ const configInWords = {
 	applied: 'the file is in force',
 	waiting: 'the file is valid, and an earlier one is still in force',
 	rejected: 'the last good config is still in force',
+	unused: 'the gateway runs with another config file',
 	unknown: 'the file is valid, and this release does not say whether it is in force',
 };
 
@@ -97,7 +93,7 @@ function unconnectedBlocks({connection: {state, message = 'Connecting…'}, conn
 	const [cause = '', ...recipes] = message.split('\n');
 	const offer = connectCommand
 		? [[`Paired, ${gains}`], [dim('$ '), accent(connectCommand)]]
-		: [[dim(`Paired with a running gateway by "clawloupe connect", ${gains}`)]];
+		: [[dim(`Once the command connect has paired it with a running gateway, ${gains}`)]];
 	return [
 		[warn('Not connected. '), cause],
 		...recipes.map(recipe => [accent(recipe)]),

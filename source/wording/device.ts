@@ -2,7 +2,7 @@ import type {ConnectPlan, Disconnected} from '../actions/device.js';
 import {field, type Block} from '../terminal/flow.js';
 import {accent, dim, good, strong, warn} from '../terminal/line.js';
 
-export function connectBlocks({stateDir, url, file, secretSource}: ConnectPlan): Block[] {
+export function connectBlocks({stateDir, url, file, secretSource, commands}: ConnectPlan): Block[] {
 	const secret = secretSource ? `, and the shared secret from ${secretSource}, this once` : '';
 	return [
 		[strong('Pair with the gateway, as a device that may only read')],
@@ -10,13 +10,13 @@ export function connectBlocks({stateDir, url, file, secretSource}: ConnectPlan):
 		field('Sends', `a new public key${secret}`),
 		field('Asks for', 'the scope operator.read. The gateway will list the device as "clawloupe".'),
 		field('Stores', `the device’s key and token in ${file}, for this user alone. The shared secret is not stored.`),
-		field('Undo', 'clawloupe disconnect'),
+		field('Undo', commands.disconnect ?? 'disconnect'),
 	];
 }
 
-export const pairedBlocks = ({pairedAs}: ConnectPlan, deviceId: string): Block[] => [
-	[good(pairedAs ? 'Already paired.' : 'Paired.'), ' "clawloupe status" shows what the gateway says.'],
-	field('Device', deviceId),
+export const pairedBlocks = ({pairedAs, commands}: ConnectPlan, deviceId: string): Block[] => [
+	[good(pairedAs ? 'Already paired' : 'Paired'), ` as the device ${deviceId}. To see what the gateway says:`],
+	[dim('$ '), accent(commands.status ?? 'status')],
 ];
 
 export function disconnectedBlocks({wasPaired, file, leftover}: Disconnected): Block[] {

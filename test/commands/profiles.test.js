@@ -1,4 +1,5 @@
 import {renameSync, rmSync, symlinkSync} from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {profilesAround} from '../../source/sources/profiles.js';
 import {scratch, writeFiles} from '../support/folders.js';
@@ -60,7 +61,10 @@ test('what the shell or the flags say about one gateway reaches no other', () =>
 	};
 	const flags = {readOnly: true, agent: 'ops', config: '/work.json'};
 	const [other, own] = profilesAround({flags, env});
-	expect([other.flags, other.env]).toEqual([{readOnly: true}, {HOME, CLAWLOUPE_READ_ONLY: '1'}]);
+	expect([other.flags, other.env]).toEqual([
+		{readOnly: true, profile: 'default'},
+		{HOME, CLAWLOUPE_READ_ONLY: '1'},
+	]);
 	expect(own).toMatchObject({name: 'work', flags, env});
 });
 
@@ -111,4 +115,14 @@ test('a profile that cannot be opened says why, and the screen stays', async () 
 	await ui.until(() => ui.lines.at(-1).includes('"remote"'));
 	ui.press('1');
 	await ui.until('Garden');
+});
+
+test.each([0, 40, 80, 120])('Ctrl+C %i ms into a switch ends the program', async delay => {
+	const ui = await open([], {env: homeWith({default: healthy(), work: healthy()})});
+	ui.press('9');
+	await ui.until(/work +~/);
+	ui.press('j', 'enter');
+	await sleep(delay);
+	ui.press('ctrl+c');
+	expect([await ui.exited, ui.isRestored]).toEqual([0, true]);
 });

@@ -1,10 +1,13 @@
+import {symlinkSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {quotable} from '../../source/connection/secret.js';
 import {topicsOf} from '../../source/connection/topics/index.js';
 import {newestRules} from '../../source/model/releases.js';
 import {hour, minute} from '../../source/util/units.js';
-import {now, State} from '../support/state.js';
+import {open} from '../support/program.js';
+import {many, now, State} from '../support/state.js';
+import {Terminal} from '../support/terminal.js';
 import {deviceToken, MockGateway, secret} from './mock-gateway.js';
 
 const ada = 'agent:main:telegram:direct:1';
@@ -89,6 +92,7 @@ test('runs are running, queued or stuck, and a row that the gateway does not lis
 	]);
 	const [{rows}] = (await gateway.ask(['cleanup'])).stores;
 	expect(rows.flatMap(({key, busy}) => (busy ? key : [])).sort()).toEqual([ada, ben]);
+	expect(rows.find(({key}) => key === cron).busy).toBeNull();
 	expect((await gateway.run(['runs'])).stdout).toMatch(/◆queued[^]*◆stuck[^]*◆ from the gateway/);
 });
 
@@ -214,5 +218,38 @@ test('incognito sessions are watched for only when asked, and only their keys sh
 	ui.press('i');
 	await expect.poll(() => gateway.logins.length, {timeout: 20_000}).toBe(2);
 	await ui.until('Press i to watch');
-	expect(ui.output).not.toContain('private matter');
+	expect(ui.output).not.toMatch(/private matter|not answering/);
+});
+
+test('a check that the gateway did not answer for is skipped, and is no clean bill of health', async () => {
+	const gateway = await MockGateway.paired();
+	gateway.silentOn = ['channels.status'];
+	expect((await gateway.ask(['check'])).skipped).toMatchObject([{id: 'channel-down', code: 'no-connection'}]);
+	expect(await gateway.run(['check'])).toMatchObject({
+		status: 0,
+		stdout: expect.stringContaining('Not checked: channel-down'),
+	});
+});
+
+test('many stuck rows are all found', async () => {
+	const sessions = many(30, index => [`agent:main:job-${index}`, running]);
+	const gateway = await MockGateway.paired({sessions});
+	listing(
+		gateway,
+		Object.keys(sessions).map(key => ({key, hasActiveRun: false})),
+	);
+	expect((await gateway.ask(['status'])).active).toHaveLength(30);
+});
+
+test('the list of profiles counts a channel that is down in one that is not open', async () => {
+	const gateway = await MockGateway.paired();
+	withAccount(gateway, {running: false, lastError: '401'});
+	symlinkSync(gateway.state.dir, `${gateway.home}/.openclaw-work`);
+	symlinkSync(new State().dir, `${gateway.home}/.openclaw`);
+	const env = {HOME: gateway.home};
+	const ui = await open([], {env});
+	ui.press('9');
+	await ui.until(/work .* up .*1 warning/);
+	const printed = new Terminal(['profiles'], {env});
+	await printed.until(/work .* up .*1 warning/);
 });

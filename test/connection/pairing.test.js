@@ -94,7 +94,7 @@ test.each(['AUTH_DEVICE_TOKEN_MISMATCH', 'AUTH_RATE_LIMITED', 'PAIRING_REQUIRED'
 		const gateway = await MockGateway.paired();
 		gateway.refusal = refusing(code);
 		for (let run = 0; run < 2; run++) expect(await gateway.ask(['status'])).toMatchObject({reason: 'refused'});
-		expect((await gateway.run(['check'])).stderr).toContain('clawloupe connect');
+		expect((await gateway.run(['check'])).stderr).toContain(`clawloupe --state-dir ${gateway.state.dir} connect`);
 		expect(gateway.logins).toHaveLength(1);
 	},
 );
@@ -146,4 +146,27 @@ test('without openclaw the key still goes, and the rest is said', async () => {
 	const {status, stdout} = await gateway.run(['disconnect'], {PATH: scratch()});
 	expect([status, existsSync(gateway.file)]).toEqual([0, false]);
 	expect(stdout).toMatch(/still lists the device[^]*openclaw devices remove [\da-f]{64}/);
+});
+
+test('the secret of a config that the gateway does not run with is not sent', async () => {
+	const gateway = await MockGateway.start();
+	const OPENCLAW_CONFIG_PATH = `${scratch({'other.json': {gateway: {auth: {token: 'of-another'}}}})}/other.json`;
+	expect([(await connect(gateway, {OPENCLAW_CONFIG_PATH})).error.code, gateway.logins]).toEqual(['redirected', []]);
+	await connect(gateway);
+	expect((await gateway.ask(['status'], {OPENCLAW_CONFIG_PATH})).config).toMatchObject({
+		applied: false,
+		state: 'unused',
+	});
+});
+
+test('an open UI connects again after a new pairing, even with the same token', async () => {
+	const gateway = await MockGateway.paired();
+	gateway.refusal = refusing('AUTH_RATE_LIMITED');
+	const ui = await gateway.open();
+	await ui.until('too many wrong logins');
+	gateway.refusal = undefined;
+	expect((await gateway.run(['connect', '--yes'])).stdout).toContain(
+		`clawloupe --state-dir ${gateway.state.dir} disconnect`,
+	);
+	await ui.until('◆ config applied');
 });

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import {countsTowardsCap} from '../../model/cleanup/plan.js';
 import {isCronRunKey} from '../../model/keys.js';
 import {roleOf} from '../../model/session.js';
@@ -5,7 +6,7 @@ import {jobIdOf} from '../../model/session-name.js';
 import {collect, type Task} from '../../util/task.js';
 import {day, exactDuration, shortDuration} from '../../util/units.js';
 import {count, groupBy} from '../../util/values.js';
-import {commandFor, ifAny, listed, requirePlan, type Diagnosis, type Predictions} from './finding.js';
+import {ifAny, listed, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 const manyWindows = 200;
 const automationRoles = new Set(['cron', 'hook', 'child']);

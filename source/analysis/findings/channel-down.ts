@@ -1,8 +1,11 @@
+import {commandFor} from '../../config/command-for.js';
 import {downChannels} from '../../model/connection.js';
 import {count} from '../../util/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, requireAnswer, type Diagnosis, type Facts} from './finding.js';
 
-export function channelDown({snapshot}: Facts): Diagnosis[] {
+export function channelDown(facts: Facts): Diagnosis[] {
+	requireAnswer(facts, 'channels');
+	const {snapshot} = facts;
 	const down = downChannels(snapshot.connection);
 	return ifAny(down, () => ({
 		cause: 'down',

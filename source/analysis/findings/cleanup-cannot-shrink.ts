@@ -1,10 +1,11 @@
+import {commandFor} from '../../config/command-for.js';
 import {cite} from '../../config/config.js';
 import {countsTowardsCap} from '../../model/cleanup/plan.js';
 import {mebibyte, shortSize} from '../../util/units.js';
 import {count, groupBy} from '../../util/values.js';
 import type {StorePlan} from '../cleanup.js';
 import {protectionNames} from '../cleanup-reasons.js';
-import {commandFor, ifAny, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
+import {ifAny, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 /** A disk budget that leaves these stores room to grow. */
 export const roomyBudget = (stores: readonly StorePlan[]) =>

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import type {Edit} from '../../config/edits.js';
 import {planCleanup, type PlannedRow} from '../../model/cleanup/plan.js';
 import type {Task} from '../../util/task.js';
@@ -6,7 +7,7 @@ import {count} from '../../util/values.js';
 import {cleanupInput} from '../cleanup.js';
 import {reasonOf} from '../cleanup-reasons.js';
 import {describeDisk, roomyBudget} from './cleanup-cannot-shrink.js';
-import {commandFor, ifAny, listed, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
+import {ifAny, listed, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 const daysAhead = 7;
 const nearlyFull = 0.9;

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import {cite, describeIssue, migrationBar, reviseConfig, type Config} from '../../config/config.js';
 import {correctionOf} from '../../config/correct.js';
 import {fileConfigOf} from '../../config/last-good.js';
@@ -5,7 +6,7 @@ import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
 import {startupInWords} from '../../config/startup.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {asRecord, count, unique} from '../../util/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
 
 /** Start-up pins the workspace too. A fragment cannot, since it would have to copy the whole list with its tokens. */
 function workspaceNote({written, rules}: Config): string | false {

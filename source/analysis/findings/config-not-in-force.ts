@@ -1,8 +1,11 @@
+import {commandFor} from '../../config/command-for.js';
 import {fileConfigOf, isRejected} from '../../config/last-good.js';
-import {commandFor, type Diagnosis, type Facts} from './finding.js';
+import {requireAnswer, type Diagnosis, type Facts} from './finding.js';
 
 /** A fault that clawloupe can see for itself is `config-invalid`. */
-export function configNotInForce({snapshot}: Facts): Diagnosis[] {
+export function configNotInForce(facts: Facts): Diagnosis[] {
+	requireAnswer(facts, 'config');
+	const {snapshot} = facts;
 	const {state, issues = []} = snapshot.connection.config ?? {};
 	const shared = {basis: 'gateway', keys: [], lead: {to: 'gateway'}} as const;
 	if (state === 'waiting') {

@@ -1,6 +1,7 @@
+import {commandFor} from '../../config/command-for.js';
 import {shortDuration} from '../../util/units.js';
 import {count} from '../../util/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 const inARow = 3;
 

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import {cite} from '../../config/config.js';
 import type {Edit} from '../../config/edits.js';
 import {routingId} from '../../model/channels/stored-chat.js';
@@ -14,7 +15,7 @@ import {nameOf} from '../conversations.js';
 import {linksOf, routerOf} from '../lookup.js';
 import {chatsIn, type NamedChatRecord} from '../senders.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
-import {asFragment, commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {asFragment, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 type Writer = NamedChatRecord & {readonly person: string};
 type Shared = {readonly session: Session; readonly ever: readonly Writer[]; readonly now: readonly Writer[]};

@@ -1,13 +1,12 @@
-import path from 'node:path';
 import {reviseConfig, type Config} from '../../config/config.js';
 import {unknownBecause, unsetAt} from '../../config/doubts.js';
 import {editsBetween, type Edit} from '../../config/edits.js';
+import {whyFactsAreMissing, type Topic} from '../../model/connection.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Router} from '../../model/routing/route.js';
 import type {Snapshot} from '../../store/snapshot.js';
-import {commandLine} from '../../util/quoting.js';
+import {Failure} from '../../util/failure.js';
 import type {Task} from '../../util/task.js';
-import {asRecord} from '../../util/values.js';
 import {maintenancePath, type CleanupPlan} from '../cleanup.js';
 import type {Baseline} from '../simulation.js';
 
@@ -62,6 +61,12 @@ export function requirePlan({config, cleanup}: Predictions): CleanupPlan {
 	return cleanup;
 }
 
+/** Has a check skipped, with the reason, when a paired gateway should have given its fact and has not. */
+export function requireAnswer({snapshot: {connection}}: Facts, topic: Topic): void {
+	const reason = connection[topic] ? undefined : whyFactsAreMissing(connection);
+	if (reason) throw new Failure('no-connection', reason);
+}
+
 export type Rule<Input> = (input: Input) => Diagnosis[] | Task<Diagnosis[]>;
 
 const mostEvidence = 8;
@@ -82,25 +87,3 @@ export const asFragment = (config: Config, edits: readonly Edit[]): Edit[] =>
 	editsBetween(config.written, reviseConfig(config, edits).written);
 
 export const maintenanceEdit = (name: string, value: unknown): Edit => ({path: [...maintenancePath, name], value});
-
-/** A command that acts on the directory on screen, wherever it is pasted. */
-export function commandFor(
-	{location, savedConfig, gateway}: Snapshot,
-	program: 'clawloupe' | 'openclaw',
-	...words: string[]
-): string | undefined {
-	if (!location.given) return commandLine([program, ...words]);
-	const {stateDir, configPath} = location;
-	const hasOwnConfig = configPath !== path.join(stateDir, 'openclaw.json');
-	if (program === 'clawloupe')
-		return commandLine([program, '--state-dir', stateDir, ...(hasOwnConfig ? ['--config', configPath] : []), ...words]);
-	// In a copy, `session.store` can still name the original, and openclaw would follow it.
-	if (asRecord(savedConfig.loaded.session).store && gateway.state !== 'up' && !location.isDefault) return undefined;
-	return commandLine([
-		'env',
-		`OPENCLAW_STATE_DIR=${stateDir}`,
-		`OPENCLAW_CONFIG_PATH=${configPath}`,
-		program,
-		...words,
-	]);
-}

@@ -1,9 +1,10 @@
+import {commandFor} from '../../config/command-for.js';
 import {normalizeKey} from '../../model/keys.js';
 import type {Session} from '../../model/session.js';
 import {each, type Task} from '../../util/task.js';
 import {addTo, count} from '../../util/values.js';
 import {storeOf} from '../lookup.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 const canonical = (key: string) =>
 	normalizeKey(key)

@@ -1,6 +1,7 @@
+import {commandFor} from '../../config/command-for.js';
 import {hour, shortDuration} from '../../util/units.js';
 import {count} from '../../util/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 /** An expired request stays in the table until the gateway next looks at it. */
 const lifetime = hour;

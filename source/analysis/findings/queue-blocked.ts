@@ -1,7 +1,8 @@
+import {commandFor} from '../../config/command-for.js';
 import type {Arrival} from '../../model/messages/arrival.js';
 import {day, minute, shortDuration} from '../../util/units.js';
 import {count, groupBy} from '../../util/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 const mostRead = 5000;
 /** A failure or two is retried within moments. */

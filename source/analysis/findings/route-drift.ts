@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import {isMainKey} from '../../model/keys.js';
 import type {Session} from '../../model/session.js';
 import {each, type Task} from '../../util/task.js';
@@ -6,7 +7,7 @@ import {count, unique} from '../../util/values.js';
 import {nameOf, type Stay} from '../conversations.js';
 import {eachSessionOf, leadsTo, type Landing} from '../landing.js';
 import {dmScopeOf, type Placement} from '../simulation.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Fix, type Predictions} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Fix, type Predictions} from './finding.js';
 import {mainStillDelivers} from './main-still-delivers.js';
 import {noOwner} from './no-owner.js';
 import {isUnchangedSince, suspectsInWords} from './route-suspects.js';

@@ -1,8 +1,9 @@
+import {commandFor} from '../../config/command-for.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import type {DatabaseHealth, TableSize} from '../../store/sqlite/health.js';
 import type {Task} from '../../util/task.js';
 import {gibibyte, mebibyte, shortSize} from '../../util/units.js';
-import {commandFor, ifAny, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, type Diagnosis, type Facts} from './finding.js';
 
 type Database = DatabaseHealth & {readonly path: string};
 

@@ -1,8 +1,9 @@
+import {commandFor} from '../../config/command-for.js';
 import {liveRunOf} from '../../model/connection.js';
 import type {Session} from '../../model/session.js';
 import {minute, shortDuration} from '../../util/units.js';
 import {count} from '../../util/values.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 /** A gateway that has just started may still resume the runs it lost. */
 const recoveryTime = 5 * minute;

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import {errorIn, turnsBackwards} from '../../model/messages/turn.js';
 import {roleOf, type Session} from '../../model/session.js';
 import type {Snapshot} from '../../store/snapshot.js';
@@ -5,7 +6,7 @@ import {collect, type Task} from '../../util/task.js';
 import {day} from '../../util/units.js';
 import {count, groupBy} from '../../util/values.js';
 import {storeOf} from '../lookup.js';
-import {commandFor, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 type Cause = keyof typeof causes;
 

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import {cite} from '../../config/config.js';
 import {troubleOf, type Fate, type Verdict} from '../../model/messages/fate.js';
 import {queueVerdict, verdictWithoutTurn} from '../../model/messages/fate-before-turn.js';
@@ -5,7 +6,6 @@ import {verdictOfTurn} from '../../model/messages/fate-of-turn.js';
 import {stagesOf, type Stage} from '../../model/messages/stages.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Snapshot} from '../../store/snapshot.js';
-import {commandFor} from '../findings/finding.js';
 import type {Gathered} from './evidence.js';
 
 /** What became of one message. `text` and `replyText` are message content, and stay hidden until asked for. */

@@ -2,6 +2,7 @@ import JSON5 from 'json5';
 import {fileConfigOf, isRejected} from '../../config/last-good.js';
 import type {ConfigStatus} from '../../model/connection.js';
 import {quietly, statOf} from '../../store/files/file-system.js';
+import {runsOtherConfig} from '../../store/install/gateway.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {second} from '../../util/units.js';
 import {asList, asRecord, asText} from '../../util/values.js';
@@ -43,6 +44,7 @@ function stateBehindCache(snapshot: Snapshot, parsed: unknown): ConfigStatus['st
 
 /** The reply describes the file, and never the config in force. Only its verdict is kept. */
 export async function askConfig({call, rules, snapshot, quote}: Login): Promise<ConfigStatus> {
+	if (runsOtherConfig(snapshot().gateway, snapshot().location)) return {state: 'unused', issues: []};
 	const {valid, issues, parsed, configRevisionHash, appliedConfigHash} = await call('config.get', {});
 	if (valid === false) {
 		const lines = asList(issues)

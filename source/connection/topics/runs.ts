@@ -45,10 +45,13 @@ export class RunWatch {
 		// The gateway does not list the rows of cron runs, so its silence says nothing about them.
 		const marked = login.snapshot().sessions.filter(row => row.status === 'running' && roleOf(row) !== 'cron');
 		const unsettled = marked.filter(session => !runs.has(session.id) && !this.#idleOf(session)?.isConfirmed);
-		for (const session of unsettled.slice(0, mostLooks)) {
+		const page = unsettled.length > mostLooks ? await listSessions(login, {limit: 500}) : listed;
+		let looks = 0;
+		for (const session of unsettled) {
 			const {key, agentId} = session;
 			const find = (rows: readonly Json[]) => rows.find(row => row.key === key);
-			const row = find(listed) ?? find(await listSessions(login, {search: key, agentId, limit: 20})) ?? {};
+			const look = async () => (++looks > mostLooks ? [] : listSessions(login, {search: key, agentId, limit: 20}));
+			const row = find(page) ?? find(await look()) ?? {};
 			take(row, agentId);
 			if (row.hasActiveRun === false && row.hasActiveSubagentRun !== true) this.#noteIdle(session);
 		}

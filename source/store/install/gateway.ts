@@ -75,3 +75,6 @@ export function probeGateway(location: Location, env: Environment, shared: Share
 	const isMountedThere = seesSameFolder(lock.pid, theirs, here) ?? !quietly(() => statOf(theirs));
 	return {...facts, state: isMountedThere ? 'unseen' : 'copy', isVisible: true};
 }
+
+export const runsOtherConfig = ({configPath}: Gateway, location: Location): boolean =>
+	configPath !== undefined && realPath(configPath) !== realPath(location.configPath);
