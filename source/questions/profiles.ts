@@ -18,7 +18,8 @@ const rereadInterval = 10 * second;
 /** Every name comes at once, and each profile's figures when they have been read. */
 export function profiles(context: Context): ProfileRow[] {
 	const {snapshot, slowly, neighbours} = context;
-	return (neighbours?.() ?? [{stateDir: snapshot.location.stateDir}]).map(({read, said, ...place}: Neighbour) => {
+	const all: readonly Neighbour[] = neighbours?.() ?? [{stateDir: snapshot.location.stateDir}];
+	return all.map(({read, said, ...place}) => {
 		const data = [Math.floor(performance.now() / rereadInterval), said];
 		const summary = read
 			? (ifReady(() => slowly({name: `profile ${place.stateDir}`, data, task: read})) ?? place)

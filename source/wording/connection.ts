@@ -87,13 +87,13 @@ function listField(label: string, lines: readonly Line[] | undefined): Block[] {
 }
 
 const gains =
-	'it also shows which channels are connected, which runs are alive, whether a config edit is in force, and incognito sessions.';
+	'this also shows which channels are connected, which runs are alive, whether a config edit is in force, and incognito sessions.';
 
 function unconnectedBlocks({connection: {state, message = 'Connecting…'}, connectCommand}: Standing): Block[] {
 	const [cause = '', ...recipes] = message.split('\n');
 	const offer = connectCommand
-		? [[`Paired, ${gains}`], [dim('$ '), accent(connectCommand)]]
-		: [[dim(`Once the command connect has paired it with a running gateway, ${gains}`)]];
+		? [[`Once it is, ${gains}`], [dim('$ '), accent(connectCommand)]]
+		: [[dim(`While it is up, the command "connect" pairs them. Then ${gains}`)]];
 	return [
 		[warn('Not connected. '), cause],
 		...recipes.map(recipe => [accent(recipe)]),

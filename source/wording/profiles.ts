@@ -20,7 +20,11 @@ function findingsLine({findings, error}: ProfileSummary): Line {
 }
 
 export const profileColumns = (home: string): Array<Column<ProfileSummary & {readonly isCurrent?: boolean}>> => [
-	{title: 'PROFILE', share: 3, cell: ({name = '–', isCurrent}) => [strong(name), dim(isCurrent ? ' (open)' : '')]},
+	{
+		title: 'PROFILE',
+		share: 3,
+		cell: ({name = 'by path', isCurrent}) => [strong(name), dim(isCurrent ? ' (open)' : '')],
+	},
 	{
 		title: 'DIRECTORY',
 		share: 3,

@@ -4,6 +4,7 @@ import {expect, test} from 'vitest';
 import {copyOf} from '../../support/folders.js';
 import {ask, open} from '../../support/program.js';
 import {socketSpy} from '../../support/socket-spy.js';
+import {ada} from '../rig/chats.js';
 import {answer, command, openUi} from '../rig/clawloupe.js';
 import {ports, token} from '../rig/config.js';
 import {changedBetween, contentsOf} from '../rig/footprint.js';
@@ -71,6 +72,9 @@ export function pairing() {
 		'while it is connected, the gateway stores nothing from it but its pairing',
 		async () => {
 			const [{deviceId}] = await pairedDevices();
+			// A turn makes the agent's store, which the gateway would otherwise make by itself some minutes later.
+			await gateway.hear(ada);
+			await sleep(3000);
 			const before = contentsOf(gateway.stateDir);
 			const ui = await openUi();
 			ui.press('9');
