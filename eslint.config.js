@@ -4,9 +4,10 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** Data flows one way, so each layer may import only the ones before it. */
-const layers = 'util model config store connection analysis actions demo terminal wording questions sources commands cli ui'.split(
-	' ',
-);
+const layers =
+	'util model config store connection analysis actions demo terminal wording questions sources commands cli ui'.split(
+		' ',
+	);
 const allBut = (...left) => layers.filter(layer => !left.includes(layer));
 
 /** Imports that only some layers may make. Where `typesAllowed`, any layer may still name their types. */
@@ -18,7 +19,11 @@ const powers = [
 	},
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
 	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
-	{owners: ['connection'], regex: '^@openclaw/|^(node:)?(net|tls|https?)$', message: 'Only connection/ opens a socket.'},
+	{
+		owners: ['connection'],
+		regex: '^@openclaw/|^(node:)?(net|tls|https?)$',
+		message: 'Only connection/ opens a socket.',
+	},
 	{owners: ['sources'], regex: '^(node:)?worker_threads$', message: 'Only sources/ starts a thread.'},
 	{owners: allBut('model'), regex: '^node:', message: 'model/ is pure.'},
 	{

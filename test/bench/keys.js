@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {Terminal} from '../support/terminal.js';
-import {openLoaded, p95, timeKeys, times} from './measure.js';
+import {openLoaded, p95, repeat, timeKeys, times} from './measure.js';
 
 export const sizes = [
 	{columns: 120, rows: 36},
@@ -20,6 +20,7 @@ export const scenes = {
 	Cleanup: [['5'], ' kept, ', times(100, 'j')],
 	Findings: [['6'], 'Fix:', toAndFro(30, 'jk')],
 	Runs: [['8'], 'BEGAN', times(100, 'j')],
+	Gateway: [['9'], 'Not connected', times(60, 'tab')],
 	Timeline: [['1', 'g', 'enter'], 'hidden', times(200, 'k')],
 	'A dialog over the panes': [['5', 'E'], 'Type yes', toAndFro(30, ['x', 'backspace'])],
 };
@@ -27,9 +28,14 @@ export const scenes = {
 /** The 95th percentile of each scene, and of scrolling before the store has loaded. */
 export async function measureKeys(stateDir, command, size) {
 	const args = ['--state-dir', stateDir];
-	const early = await new Terminal(args, {command, ...size}).ready();
-	const results = {'While still loading': p95(await timeKeys(early, times(40, 'j')))};
-	await early.close();
+	// Loading is over within a second or two, so it takes several starts to gather enough keys.
+	const early = await repeat(5, async () => {
+		const terminal = await new Terminal(args, {command, ...size}).ready();
+		const samples = await timeKeys(terminal, times(40, 'j'));
+		await terminal.close();
+		return samples;
+	});
+	const results = {'While still loading': p95(early.flat())};
 
 	const {terminal} = await openLoaded(args, command, size);
 	for (const [name, [way, sign, keys]] of Object.entries(scenes)) {

@@ -46,7 +46,7 @@ test('with profiles and no default directory, commands and the UI name the profi
 	const named = expect.stringContaining('The profiles here are: home, work.');
 	expect(run(['check'], {env})).toMatchObject({status: 2, stderr: named});
 	expect(run(['--profile', 'wrok', 'check'], {env})).toMatchObject({status: 2, stderr: named});
-	expect((await open([], {env, columns: 250}).catch(error => error)).message).toEqual(named);
+	await (await open([], {env})).until(/home \(open\)[^]*work/);
 	expect(run(['--profile', 'work', 'check'], {env}).status).toBe(0);
 	mkdirSync(path.join(env.HOME, '.openclaw'));
 	expect(run(['sessions'], {env})).toMatchObject({status: 2, stderr: named});

@@ -84,7 +84,8 @@ export function pairing() {
 			expect(isConnected(ui)).toBe(true);
 			const after = contentsOf(gateway.stateDir);
 			const ofPairing = /device_pairing_paired|devices\/paired\.json/;
-			const ofGateway = /state_leases|config_health_entries|config_revision_keys/;
+			// The leases and the skill records also change in a gateway that nothing is connected to.
+			const ofGateway = /_leases|skill[-_](workshop|curator)|config_health_entries|config_revision_keys/;
 			expect(changedBetween(before, after).filter(name => !ofPairing.test(name) && !ofGateway.test(name))).toEqual([]);
 			const naming = [...after].filter(([, content]) => content.includes(deviceId)).map(([name]) => name);
 			expect(naming).toEqual([expect.stringMatching(ofPairing)]);
