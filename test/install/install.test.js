@@ -10,6 +10,9 @@ import {recordingsDir} from '../support/recordings.js';
 import {Terminal} from '../support/terminal.js';
 import {emptyProject, nodeOf, npm, pack, projectDir, withNode} from '../support/toolchain.js';
 
+// Most of this suite's time goes to compiling SQLite, whose speed does not matter here.
+Object.assign(process.env, {CFLAGS: '-O0', CXXFLAGS: '-O0', JOBS: 'max'});
+
 const root = mkdtempSync(path.join(tmpdir(), 'clawloupe-install-'));
 let tarball;
 
