@@ -2,12 +2,11 @@ import {isInside} from '../config/files/locate.js';
 import {dockerRecipe, runItThere, sshRecipe} from '../model/elsewhere.js';
 import {realPath} from '../store/files/file-system.js';
 import {configuredStorePath} from '../store/install/discover.js';
-import {runsOtherConfig} from '../store/install/gateway.js';
+import {configuredPort, runsOtherConfig} from '../store/install/gateway.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {asNumber, asRecord} from '../util/values.js';
+import {asRecord} from '../util/values.js';
 import {refusal} from './context.js';
 
-const defaultPort = 18_789;
 const redirectingVariables = ['OPENCLAW_GATEWAY_URL', 'OPENCLAW_CONTAINER'];
 
 const insideContainer = `a gateway holds this directory from a container or another host. If this is a copy, delete its tmp folder, and wait out the lease of 5 minutes. ${runItThere(dockerRecipe, sshRecipe)}`;
@@ -68,12 +67,8 @@ export function requireOwningGateway(snapshot: Snapshot): number {
 	requireOwnConfig(snapshot);
 	if (!gateway.port) throw refusal('not-owner', 'the gateway’s lock names no port, so the call cannot be tied to it.');
 
-	const variable = config.variables.OPENCLAW_GATEWAY_PORT?.trim();
-	// A profile has a default port of its own. There the call is simply pinned to the lock's.
-	const usual = location.profile && location.profile !== 'default' ? gateway.port : defaultPort;
-	const port = variable
-		? Number(variable.replace(/^.*:/, ''))
-		: (asNumber(asRecord(config.loaded.gateway).port) ?? usual);
+	// Where a profile's own default applies, the call is simply pinned to the lock's port.
+	const port = configuredPort(config, location) ?? gateway.port;
 	if (port !== gateway.port) {
 		throw refusal(
 			'redirected',

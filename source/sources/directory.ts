@@ -10,7 +10,6 @@ import {failureData, usageError} from '../util/failure.js';
 import {second} from '../util/units.js';
 import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import {Answerer} from './answerer.js';
-import {followGateway} from './follow-gateway.js';
 import {reportMessages} from './message-news.js';
 import {Neighbours} from './neighbours.js';
 import type {Launch} from './profiles.js';
@@ -31,7 +30,7 @@ export class DirectorySource implements Source {
 	#shown: {snapshot: Snapshot; now: number};
 	#isFrozen = false;
 	#isDemoWaiting = false;
-	#gateway?: GatewayFollower;
+	#gateway?: Promise<GatewayFollower>;
 	#previews = 0;
 	#preview?: Preview;
 
@@ -73,11 +72,15 @@ export class DirectorySource implements Source {
 		};
 		this.#live.start({onSnapshot, onError: this.#fail});
 		report();
-		this.#gateway = followGateway(this.#live, this.setup, {signal: this.#stop.signal, onError: this.#fail});
+		// Its cryptography takes a while to load, and the first frame needs none of it.
+		this.#gateway = import('./follow-gateway.js').then(({followGateway}) =>
+			followGateway(this.#live, this.setup, {signal: this.#stop.signal, onError: this.#fail}),
+		);
+		this.#gateway.catch(this.#fail);
 	}
 
 	watchIncognito(isOn: boolean): void {
-		if (this.#gateway) this.#gateway.watchesIncognito = isOn;
+		this.#gateway?.then(gateway => (gateway.watchesIncognito = isOn)).catch(this.#fail);
 	}
 
 	watch(watched: Watched): void {

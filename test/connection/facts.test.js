@@ -1,10 +1,12 @@
-import {symlinkSync} from 'node:fs';
+import {rmSync, symlinkSync} from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {quotable} from '../../source/connection/secret.js';
 import {topicsOf} from '../../source/connection/topics/index.js';
 import {newestRules} from '../../source/model/releases.js';
 import {hour, minute} from '../../source/util/units.js';
+import {copyOf, writeFiles} from '../support/folders.js';
 import {open} from '../support/program.js';
 import {many, now, State} from '../support/state.js';
 import {Terminal} from '../support/terminal.js';
@@ -252,4 +254,17 @@ test('the list of profiles counts a channel that is down in one that is not open
 	await ui.until(/work .* up .*1 warning/);
 	const printed = new Terminal(['profiles'], {env});
 	await printed.until(/work .* up .*1 warning/);
+});
+
+test.each(['with', 'without'])('on a copy %s the lock, the list of profiles does not ask the original', async lock => {
+	const gateway = await MockGateway.paired();
+	symlinkSync(gateway.state.dir, `${gateway.home}/.openclaw`);
+	const copy = copyOf(gateway.state.dir);
+	if (lock === 'with') writeFiles(copy, {'openclaw.json': {}});
+	else rmSync(`${copy}/tmp`, {recursive: true});
+	const ui = await open(['--state-dir', copy], {env: {HOME: gateway.home}});
+	ui.press('9');
+	await ui.until(/default .* up /);
+	await sleep(1000);
+	expect(gateway.logins).toEqual([]);
 });

@@ -1,8 +1,9 @@
 import {readFileSync} from 'node:fs';
 import {hostname, tmpdir} from 'node:os';
 import path from 'node:path';
+import type {Config} from '../../config/config.js';
 import type {Environment, Location} from '../../config/files/locate.js';
-import {asNumber, asText, parseRecord, unique} from '../../util/values.js';
+import {asNumber, asRecord, asText, parseRecord, unique} from '../../util/values.js';
 import {namesIn, quietly, realPath, statOf} from '../files/file-system.js';
 import type {SharedStore} from '../shared/shared-store.js';
 import {holdersOf, isAlive, seesSameFolder, variableOf} from './processes.js';
@@ -22,6 +23,8 @@ export type Gateway = {
 	/** Whether `pid` is its live process on this host. */
 	readonly isVisible?: boolean;
 };
+
+const defaultPort = 18_789;
 
 type Lock = Omit<Gateway, 'state'> & {readonly pid: number; readonly startTime?: number};
 
@@ -78,3 +81,10 @@ export function probeGateway(location: Location, env: Environment, shared: Share
 
 export const runsOtherConfig = ({configPath}: Gateway, location: Location): boolean =>
 	configPath !== undefined && realPath(configPath) !== realPath(location.configPath);
+
+/** The port that `openclaw` calls. A named profile's default is its own, and is not known here. */
+export function configuredPort(config: Pick<Config, 'loaded' | 'variables'>, {profile}: Location): number | undefined {
+	const variable = config.variables.OPENCLAW_GATEWAY_PORT?.trim();
+	if (variable) return Number(variable.replace(/^.*:/, ''));
+	return asNumber(asRecord(config.loaded.gateway).port) ?? (profile && profile !== 'default' ? undefined : defaultPort);
+}

@@ -53,7 +53,10 @@ function isFromElsewhere({location, gateway, shared, stores}: Install): boolean 
 	if (gateway.state !== 'down') return gateway.state === 'unseen';
 	const here = realPath(location.stateDir);
 	const {lease, cursors} = shared.facts;
-	const watched = cursors.toSorted((a, b) => b.updatedAt - a.updatedAt)[0]?.storePath;
+	const watched = cursors.reduce(
+		(newest, cursor) => (newest && newest.updatedAt >= cursor.updatedAt ? newest : cursor),
+		cursors[0],
+	)?.storePath;
 	const isOwnStore = (file: string) =>
 		isInside(here, file) || stores.some(({place}) => realPath(place.sqlitePath) === file);
 	return (
