@@ -52,7 +52,7 @@ async function main(): Promise<number> {
 	requireFlagsOf('the UI', flags, ['withConfig', 'mouse']);
 	// The worker starts reading while this thread loads Ink.
 	const {openInWorker} = await import('./sources/worker-source.js');
-	const open = (stateDir?: string) => openInWorker(new URL('worker.js', import.meta.url), flags, stateDir);
+	const open = (stateDir?: string) => openInWorker(new URL('worker.cjs', import.meta.url), flags, stateDir);
 	const source = open();
 	try {
 		await (await import('./ui/run.js')).runUi(source, {hasMouse: flags.mouse === true, open});

@@ -15,9 +15,17 @@ function markClosed(): void {
 	Atomics.notify(closed, 0);
 }
 
+/** Where cores are few, keys come first. Only on Linux does a priority apply to the one thread. */
+function giveWayToKeys(): void {
+	if (process.platform === 'linux')
+		quietly(() => setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + 10)));
+}
+
 function serve(source: DirectorySource): void {
 	source.listen(news => post({news}));
 	parentPort?.on('message', ({method, args, id}: ToWorker) => {
+		// Until then the screen is waiting for this thread.
+		if (method === 'follow') giveWayToKeys();
 		const result = (source[method] as (...values: unknown[]) => unknown)(...args);
 		if (method === 'close') markClosed();
 		if (id === undefined) return;
@@ -31,20 +39,20 @@ function serve(source: DirectorySource): void {
 // A warning would be printed over the screen.
 process.removeAllListeners('warning');
 
-// Where cores are few, keys come first. Only on Linux does this apply to the one thread.
-if (process.platform === 'linux')
-	quietly(() => setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + 10)));
-
-let setup: Setup | undefined;
-try {
-	const launch = {flags, env: process.env};
-	const profile = stateDir ? profileAt(launch, stateDir) : profileToStartOn(launch);
-	const chosen = profile ?? launch;
-	setup = await setUp(chosen.flags, chosen.env, true);
-	const mode = {...setup.mode, startsOnProfiles: !stateDir && profile !== undefined};
-	serve(new DirectorySource({...setup, mode}, launch));
-} catch (error) {
-	setup?.demo?.close();
-	post({news: {error: failureData(error)}});
-	markClosed();
+async function open(): Promise<void> {
+	let setup: Setup | undefined;
+	try {
+		const launch = {flags, env: process.env};
+		const profile = stateDir ? profileAt(launch, stateDir) : profileToStartOn(launch);
+		const chosen = profile ?? launch;
+		setup = await setUp(chosen.flags, chosen.env, true);
+		const mode = {...setup.mode, startsOnProfiles: !stateDir && profile !== undefined};
+		serve(new DirectorySource({...setup, mode}, launch));
+	} catch (error) {
+		setup?.demo?.close();
+		post({news: {error: failureData(error)}});
+		markClosed();
+	}
 }
+
+void open();

@@ -3,7 +3,7 @@ import type {Config} from '../../config/config.js';
 import {isInside, type Location} from '../../config/files/locate.js';
 import {Failure} from '../../util/failure.js';
 import {offsetAt, systemZone} from '../../util/zone.js';
-import {quietly, realPath} from '../files/file-system.js';
+import {isMissing, quietly, realPath} from '../files/file-system.js';
 import type {Store} from '../sessions/agent-store.js';
 import type {SharedStore} from '../shared/shared-store.js';
 import type {Gateway} from './gateway.js';
@@ -44,7 +44,9 @@ function named(variable: string, zoneSource: ZoneSource): Zone {
 
 /** A gateway in a container has another pid out here, and is found by its hold on the database. */
 function processOf({gateway, shared}: Install): number | undefined {
-	const pid = gateway.isVisible ? gateway.pid : holdersOf(shared.path)?.find(isOpenclaw);
+	// The kernel is slow to list its locks, and only a database with a log is held between writes.
+	const isHeld = () => !isMissing(`${realPath(shared.path)}-wal`);
+	const pid = gateway.isVisible ? gateway.pid : isHeld() && holdersOf(shared.path)?.find(isOpenclaw);
 	return pid && showsVariables(pid) ? pid : undefined;
 }
 
