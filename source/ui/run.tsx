@@ -2,6 +2,7 @@ import {Box, render, renderToString, Text} from 'ink';
 import type {Source} from '../sources/source.js';
 import {paletteFor} from '../terminal/line.js';
 import {messageOf} from '../util/failure.js';
+import {keepHeapSmall} from '../util/heap.js';
 import {systemZone} from '../util/zone.js';
 import {zoneName} from '../wording/time.js';
 import {App} from './app.js';
@@ -24,6 +25,7 @@ type Options = {
 
 /** Runs the UI until the operator quits, and closes its sources. The terminal is restored before any error is passed on. */
 export async function runUi(source: Source, {hasMouse, open}: Options): Promise<void> {
+	keepHeapSmall();
 	// Node prints its warnings wherever the cursor is, which would garble the screen.
 	process.removeAllListeners('warning');
 	const {stdout} = process;
@@ -81,11 +83,10 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 		maxFps: 1000,
 		patchConsole: false,
 	});
+	// The rest of the rows load behind the first frame.
+	source.follow();
 	const exited = instance.waitUntilExit();
 	try {
-		// A small heap is collected more often, which would hold up the first frame. The rest of the rows load behind it.
-		(await import('../util/heap.js')).keepHeapSmall();
-		source.follow();
 		await Promise.race([exited, finished]);
 	} finally {
 		hasEnded = true;
