@@ -71,3 +71,20 @@ test.each([
 	];
 	expect(observed(dir, writes)).toEqual([summary]);
 });
+
+test('a transcript is added up in short steps, however few of its events count, and only once', () => {
+	const state = new State({sessions: {[key]: {}}}).reply(key, 'first', {tokens: 10});
+	for (let event = 0; event < 320; event++) state.record(key, prompt());
+	const reader = openReader(state.reply(key, 'second', {tokens: 5}).dir);
+	const tally = () => {
+		const {stores, sessions} = reread(reader);
+		const task = stores[0].queries.digest(sessions[0]);
+		for (let steps = 1; ; steps++) {
+			const {done, value} = task.next();
+			if (done) return {steps, tokens: value.tokens};
+		}
+	};
+	expect(tally()).toEqual({steps: 11, tokens: 15});
+	state.reply(key, 'third', {tokens: 1});
+	expect(tally()).toEqual({steps: 1, tokens: 16});
+});

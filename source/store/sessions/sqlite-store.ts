@@ -35,7 +35,7 @@ const summedColumns = {
 	session_windows: ['updated_at'],
 };
 
-/** One with this many turns is not added up again from its start. */
+/** One with this many events is not added up again from its start. */
 const longTranscript = 100;
 
 /** An agent's `openclaw-agent.sqlite`. */
@@ -138,7 +138,7 @@ export class SqliteStore implements Backend {
 		const digest = emptyDigest();
 		for (const sessionId of this.database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : []) {
 			const tally = yield* tallyTranscript(this.database, sessionId, this.#sessionsDir, this.#tallies.get(sessionId));
-			if (tally.events >= longTranscript) this.#tallies.set(sessionId, tally);
+			if (tally.lastSeq >= longTranscript) this.#tallies.set(sessionId, tally);
 			addDigest(digest, tally.digest);
 		}
 		return digest;

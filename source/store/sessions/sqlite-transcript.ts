@@ -30,9 +30,9 @@ function entriesOf([, storedAt, json, frame, bytes]: EventRow): TranscriptEntry[
 	}
 }
 
-function selectEvents(database: ReadOnlyDatabase): string {
+function selectEvents(database: ReadOnlyDatabase, json = 'event_json'): string {
 	const isCompressible = database.columnsOf('transcript_events').includes('event_zstd');
-	return `SELECT seq, created_at, event_json, ${isCompressible ? 'event_zstd, event_utf8_bytes' : 'NULL, NULL'}
+	return `SELECT seq, created_at, ${json}, ${isCompressible ? 'event_zstd, event_utf8_bytes' : 'NULL, NULL'}
 		FROM transcript_events WHERE session_id = ?`;
 }
 
@@ -99,7 +99,7 @@ export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: strin
 }
 
 /** How far a transcript has been added up. */
-export type Tally = {readonly digest: Digest; readonly lastSeq: number; readonly events: number};
+export type Tally = {readonly digest: Digest; readonly lastSeq: number};
 
 /** Adds what was written since an earlier tally. Tool results are most of a transcript, and are not parsed. */
 export function* tallyTranscript(
@@ -108,19 +108,22 @@ export function* tallyTranscript(
 	sessionsDir: string,
 	earlier?: Tally,
 ): Task<Tally> {
-	const counts = `(event_json IS NULL OR instr(event_json, '"usage"') OR instr(event_json, '"senderName"'))`;
-	const sql = `${selectEvents(database)} AND seq > ? AND ${counts} ORDER BY seq LIMIT ${eventsPerPage}`;
+	// Left out by a condition instead, they could make one page as long as the whole transcript.
+	const ifCounted = `iif(instr(event_json, '"usage"') OR instr(event_json, '"senderName"'), event_json, NULL)`;
+	const sql = `${selectEvents(database, ifCounted)} AND seq > ? ORDER BY seq LIMIT ${eventsPerPage}`;
 	const digest = emptyDigest();
 	if (earlier) addDigest(digest, earlier.digest);
-	let {lastSeq = -1, events = 0} = earlier ?? {};
+	let lastSeq = earlier?.lastSeq ?? -1;
+	let isEmpty = !earlier;
 	for (;;) {
 		const rows = database.tuples<EventRow>(sql, sessionId, lastSeq);
-		for (const entry of rows.flatMap(entriesOf)) addEntry(digest, entry);
+		const counted = rows.filter(([, , json, frame]) => json ?? frame);
+		for (const entry of counted.flatMap(entriesOf)) addEntry(digest, entry);
 		lastSeq = rows.at(-1)?.[0] ?? lastSeq;
-		events += rows.length;
+		isEmpty &&= counted.length === 0;
 		if (rows.length < eventsPerPage) break;
 		yield;
 	}
-	if (events === 0) for (const entry of coldEntries(database, sessionId, sessionsDir)) addEntry(digest, entry);
-	return {digest, lastSeq, events};
+	if (isEmpty) for (const entry of coldEntries(database, sessionId, sessionsDir)) addEntry(digest, entry);
+	return {digest, lastSeq};
 }
