@@ -5,9 +5,9 @@ import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {count, fold} from '../util/values.js';
 import type {Digests} from './digests.js';
-import {containing} from './filter.js';
 import {writersOf} from './filter-fields.js';
 import {resolveSession} from './lookup.js';
+import {containing, searchTextOf} from './search-text.js';
 
 const mostChoices = 20;
 
@@ -31,7 +31,7 @@ export function findByName(snapshot: Snapshot, typed: string, digests: () => Dig
 		session => [nameOf(session), peerIdOf(session), session.sessionId].some(text => fold(text) === wanted),
 		session => isWordOf(nameOf(session)),
 		session => writersOf(session, digests()).some(([id, name]) => fold(id) === wanted || isWordOf(name)),
-		containing(wanted, undefined),
+		session => containing(wanted)(searchTextOf(session)),
 	];
 	for (const fit of fits) {
 		const found = snapshot.sessions.filter(fit);

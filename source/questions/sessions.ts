@@ -1,8 +1,9 @@
 import {digestsOf, type Digests} from '../analysis/digests.js';
-import {filterSessions, searchTextOf, type Filtered} from '../analysis/filter.js';
+import {filterSessions, type Filtered} from '../analysis/filter.js';
 import type {Severity} from '../analysis/findings/finding.js';
 import {freshnessOf} from '../analysis/freshness.js';
 import {outcomeOf} from '../analysis/runs.js';
+import {searchTextOf} from '../analysis/search-text.js';
 import {sortsByUsage, sortSessions, type SortOrder} from '../analysis/sort.js';
 import {emptyDigest, usageIn} from '../model/digest.js';
 import {refOf, roleOf, type Session, type SessionRef} from '../model/session.js';
