@@ -84,6 +84,7 @@ test('the UI switches between them, and marks and filters stay behind', async ()
 	await ui.until('1 marked');
 	ui.press('9');
 	await ui.until(/default \(open\) +2026\.9\.6 +down +none[^]*work +2026\.9\.6 +down +1 critical/);
+	expect(ui.lines[1]).toMatch(/^ 1 2 3 4 Routing .* 9 Gateway +read-only/);
 	// The last key is typed ahead, and belongs to the profile that opens.
 	ui.press('j\r6');
 	await ui.until(/openclaw-work[^]*read-only[^]*share/);
