@@ -15,7 +15,7 @@ const builds = [
 const commands = await repeat(builds.length, index => installBuild(`variant${index}`, builds[index][1]));
 const samples = builds.map(() => ({key: [], firstFrame: [], sessions: []}));
 // Taking turns keeps a slow moment of the machine from falling on one build.
-for (let round = 0; round < 15; round++) {
+for (let round = 0; round < 30; round++) {
 	for (const [index, command] of commands.entries()) {
 		samples[index].sessions.push(timeProcess([...command, 'sessions', '--json', ...args], env));
 		samples[index].firstFrame.push(await timeFirstFrame(args, command));
@@ -26,8 +26,13 @@ for (let round = 0; round < 15; round++) {
 	}
 }
 
-console.log('| Build | Key to paint | First frame | `sessions --json` |\n| --- | --- | --- | --- |');
+console.log('| Build | Key, median | Key, p95 | First frame | `sessions --json` |\n| --- | --- | --- | --- | --- |');
 for (const [index, {key, firstFrame, sessions}] of samples.entries()) {
-	const figures = [p95(key).toFixed(1), median(firstFrame).toFixed(0), median(sessions).toFixed(0)];
+	const figures = [
+		median(key).toFixed(1),
+		p95(key).toFixed(1),
+		median(firstFrame).toFixed(0),
+		median(sessions).toFixed(0),
+	];
 	console.log(`| ${builds[index][0]} | ${figures.join(' ms | ')} ms |`);
 }
