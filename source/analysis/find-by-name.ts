@@ -27,11 +27,12 @@ export function findByName(snapshot: Snapshot, typed: string, digests: () => Dig
 	const wanted = fold(typed);
 	if (exact || !wanted || parseAgentKey(wanted) || snapshot.shared.log?.headsOf(typed).length) return exact;
 	const isWordOf = (name: string) => ` ${fold(name)} `.includes(` ${wanted} `);
+	const hasFragment = containing(wanted);
 	const fits: Array<(session: Session) => boolean> = [
 		session => [nameOf(session), peerIdOf(session), session.sessionId].some(text => fold(text) === wanted),
 		session => isWordOf(nameOf(session)),
 		session => writersOf(session, digests()).some(([id, name]) => fold(id) === wanted || isWordOf(name)),
-		session => containing(wanted)(searchTextOf(session)),
+		session => hasFragment(searchTextOf(session)),
 	];
 	for (const fit of fits) {
 		const found = snapshot.sessions.filter(fit);

@@ -46,8 +46,6 @@ const abbreviations: ReadonlyArray<readonly [RegExp, string]> = [
 	[/…:[-+]?\d{4,}(\d{6})/, '…$1'],
 ];
 
-export const withShortUuids = (key: string): string => key.replaceAll(uuid, '$1…$2');
-
 /** Keys are long and alike, and their ends tell them apart. So they lose their middle. */
 export function shortKey(key: string, width: number): string {
 	let text = clean(key);
