@@ -5,7 +5,7 @@ import {second} from '../util/units.js';
 import {Acting} from './acting.js';
 import {frameOf} from './frame.js';
 import type {Controls, Handler} from './keys/binding.js';
-import {characterOf} from './keys/names.js';
+import {characterOf, isLetter} from './keys/names.js';
 import {point, type Pointing} from './keys/mouse.js';
 import {activeBindings, paletteCommands} from './keys/table.js';
 import type {Size} from './layout.js';
@@ -33,6 +33,8 @@ const firstFrameHold = 20;
 const toastTime = 4 * second;
 /** More command keys than this at once are a paste, not typing. */
 const mostKeysAtOnce = 200;
+/** The letters of one word follow each other sooner than this. */
+const longestGapInWord = second;
 
 /** Joins the source, the store and the keys. */
 export class Controller {
@@ -45,6 +47,8 @@ export class Controller {
 	#toastTimer?: NodeJS.Timeout;
 	/** Once another profile is open, the keys that were typed ahead are its own. */
 	#successor?: Controller;
+	/** The last key, if it was a letter that is no command. */
+	#stray?: {readonly letter: string; readonly at: number};
 
 	constructor(
 		private readonly source: Source,
@@ -131,11 +135,15 @@ export class Controller {
 	}
 
 	async #run(key: string): Promise<void> {
-		await this.#handle(controls =>
-			activeBindings(controls.ui)
-				.find(({keys}) => keys.includes(key))
-				?.run(controls),
-		);
+		const stray = this.#stray;
+		const isInWord = stray && isLetter(key) && performance.now() - stray.at < longestGapInWord;
+		await this.#handle(async controls => {
+			const binding = activeBindings(controls.ui).find(({keys}) => keys.includes(key));
+			this.#stray = !binding && isLetter(key) ? {letter: key, at: performance.now()} : undefined;
+			await binding?.run(controls);
+			// The word goes on in the preview, so that a name such as Hayes is not `a` and then `yes`.
+			if (isInWord && isAsking(this.store.state)) controls.dispatch({type: 'type', text: stray.letter + key});
+		});
 	}
 
 	async #handle(handler: Handler): Promise<void> {

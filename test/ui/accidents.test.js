@@ -32,7 +32,7 @@ const views = {
 
 const words =
 	`yes Yes y yes, /recovery sorry reply happy play array Every ENTER please archive pin reset any ready for a or
-	yesterday keys days okay try copy E 1 2 5 6 ? /`.split(/\s+/);
+	yesterday Hayes goodbyes keys days okay try copy E 1 2 5 6 ? /`.split(/\s+/);
 const prose = fc
 	.array(fc.tuple(fc.constantFrom(...words), fc.constantFrom(' ', ' ', '\r', '\r', '. ', '\t')), {
 		minLength: 5,
@@ -88,6 +88,19 @@ test.each([
 	await screen.type(after);
 	screen.close();
 	expect(screen.text).toContain('Cancelled');
+});
+
+test.each([
+	['Hayes', /Cancelled/],
+	['hryes', /Cancelled/],
+	['jkryes', /Result/],
+	['h\t\t\t\tryes', /Result/],
+])('an action’s key in the middle of a word is part of the answer: %j', async (typed, result) => {
+	const screen = await Screen.open(['--state-dir', install().dir, '--openclaw-bin', standIn().file]);
+	await screen.type(`/hook\r${typed}\r`);
+	await screen.until(/Cancelled|Result/);
+	screen.close();
+	expect(screen.text).toMatch(result);
 });
 
 test('in every view and pane, / takes the keyboard', async () => {

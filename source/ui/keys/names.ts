@@ -46,3 +46,5 @@ export function keyNames(input: string, key: Key): string[] {
 /** The character that a key types, if it types one. */
 export const characterOf = (name: string): string | undefined =>
 	name === 'space' ? ' ' : /^\P{Cc}$/u.test(name) ? name : undefined;
+
+export const isLetter = (name: string): boolean => /^\p{L}$/u.test(name);
