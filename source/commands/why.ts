@@ -1,3 +1,4 @@
+import {closeEnough} from '../analysis/messages/who.js';
 import {downChannels} from '../model/connection.js';
 import {dim, warn} from '../terminal/line.js';
 import {usageError} from '../util/failure.js';
@@ -8,9 +9,6 @@ import {journeyBlocks, recordInWords, textBlocks, whyNoArrival} from '../wording
 import {fullTime, span} from '../wording/time.js';
 import type {Command} from './command.js';
 import {messageFields, withNulls} from './json-fields.js';
-
-/** A message further than this from the time asked about is probably another one. */
-const closeEnough = 5 * minute;
 
 export const runWhy: Command = ({ask, input, flags, overview}) => {
 	const {clock, connection} = overview;

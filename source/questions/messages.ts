@@ -1,6 +1,7 @@
-import {fitOf, journeyFilter} from '../analysis/messages/filter.js';
+import {journeyFilter} from '../analysis/messages/filter.js';
 import type {Journey} from '../analysis/messages/journey.js';
 import {walk} from '../analysis/messages/journeys.js';
+import {closeEnough, fitsOf, requireOneParty} from '../analysis/messages/who.js';
 import {endOfArrivals, placeAt} from '../model/messages/arrival.js';
 import {finish, type Task} from '../util/task.js';
 import {second} from '../util/units.js';
@@ -132,16 +133,30 @@ export function messagesSince(context: Context, {filter, since = 0, showsText}: 
 
 type WhoParams = {readonly who: string; readonly at?: number; readonly showsText?: boolean};
 
-/** The message nearest to a time, or the latest, of whoever fits best. */
+/** How many messages on each side of the one found are searched for another of the same name. */
+const namesakeSearch = 1000;
+
+/** The message nearest to a time, or the latest, of whoever fits best. It fails if several could be meant. */
 export function nearestMessage(context: Context, {who, at, showsText}: WhoParams): MessageRow | undefined {
-	const fit = fitOf(who);
-	const from = at === undefined ? endOfArrivals : placeAt(at);
 	const distance = (journey: Journey) => Math.abs(journey.at - (at ?? 0));
-	for (const least of [2, 1]) {
-		const [found] = ([-1, 1] as const)
-			.flatMap(by => finish(search(context, {from, by, most: 1}, journey => fit(journey) >= least)).found)
-			.sort((a, b) => distance(a) - distance(b));
-		if (found) return toRow(found, showsText);
+	const isClose = (journey: Journey) => at !== undefined && distance(journey) <= closeEnough;
+	for (const fit of fitsOf(who)) {
+		const bothWays = (reach: Omit<Search, 'by'>) =>
+			([-1, 1] as const).flatMap(
+				by => finish(search(context, {...reach, by}, journey => fit(journey) !== undefined)).found,
+			);
+		const from = at === undefined ? endOfArrivals : placeAt(at);
+		const [found] = bothWays({from, most: 1}).sort((a, b) => distance(a) - distance(b));
+		if (!found) continue;
+		if (fit(found)?.name) {
+			const others = bothWays({from: found.id, furthest: namesakeSearch});
+			const rivals = isClose(found) ? others.filter(isClose) : others;
+			requireOneParty(
+				who,
+				[found, ...rivals].flatMap(journey => fit(journey) ?? []),
+			);
+		}
+		return toRow(found, showsText);
 	}
 	return undefined;
 }

@@ -72,6 +72,37 @@ test.each([
 	expect(answer(afternoon(), 'why', ...args)).toMatchObject({status: 0, json: {message: {fate}}});
 });
 
+/** At noon Ada is answered in a DM, and an hour later in a room. */
+function twoChats() {
+	const traffic = Object.assign(new Traffic({allowFrom: [ada.id]}), {at: noon - minute});
+	traffic.answered(ada.id, ada, words);
+	traffic.answered(-100, ada, words, {after: hour});
+	return traffic;
+}
+
+test('why takes one person in several chats as one, and lists the choices for a name that two have', () => {
+	const traffic = twoChats();
+	expect(answer(traffic, 'why', 'Ada').json.message).toMatchObject({senderId: '41', roomName: 'Garden'});
+	traffic.askedToPair({id: 43, first_name: 'Ada King'}, {after: hour});
+	for (const args of [['Ada'], ['ad'], ['Ada', '--at', '14:30']]) {
+		const {status, json} = answer(traffic, 'why', ...args);
+		expect([status, json.error.code]).toEqual([2, 'ambiguous']);
+		expect(json.error.message).toMatch(/telegram:43 {2}Ada King\n {2}telegram:41 {2}Ada$/);
+	}
+});
+
+test.each([
+	[['telegram:41'], '41'],
+	[['Ada King'], '43'],
+	[['Ada', '--at', '12:00'], '41'],
+	[['Ada', '--at', '14:01'], '43'],
+	[['Garden'], '41'],
+])('why %j tells namesakes apart', (args, senderId) => {
+	const traffic = twoChats();
+	traffic.askedToPair({id: 43, first_name: 'Ada King'}, {after: hour});
+	expect(answer(traffic, 'why', ...args).json.message.senderId).toBe(senderId);
+});
+
 test('why says when nothing arrived, or nothing near the time', () => {
 	const traffic = afternoon();
 	expect(answer(traffic, 'why', 'Cleo')).toMatchObject({status: 1, json: {message: null}});

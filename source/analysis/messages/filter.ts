@@ -69,14 +69,3 @@ export function journeyFilter(query: string): Test {
 		});
 	return journey => tests.every(test => test(journey));
 }
-
-/** How well a name, an id or a key that was typed fits: 2 for the whole of one, 1 for part of a name, 0 for not at all. */
-export function fitOf(typed: string): (journey: Journey) => number {
-	const who = fold(typed).replace(/^@/, '');
-	return ({name, senderId, roomName, message: {channel, peer}, sessionKey}) => {
-		const ids = [senderId, peer.id].flatMap(id => (id ? [id, `${channel}:${id}`, `${peer.kind}:${id}`] : []));
-		if ([name, roomName, sessionKey, ...ids].some(text => fold(text) === who)) return 2;
-		if ([name, roomName].some(text => fold(text).split(/\s+/).includes(who))) return 2;
-		return Number([name, roomName].some(text => holds(text, who)));
-	};
-}
