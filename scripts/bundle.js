@@ -1,47 +1,66 @@
-import {readFileSync, rmSync} from 'node:fs';
+import {cpSync, rmSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {build} from 'esbuild';
 import {patches, withPatches} from './patches.js';
 
-/** Large data loads faster as JSON than as code. */
-const outlinesAsJson = {
-	name: 'outlines',
-	setup: bundler =>
-		bundler.onLoad({filter: /outlines.*\.json$/}, ({path: file}) => ({
-			contents: `export default JSON.parse(${JSON.stringify(readFileSync(file, 'utf8'))});`,
-		})),
-};
-
 /** Everything that is done to the libraries for speed. The program is right without any of it. */
 export const speedUps = [...patches.map(({name}) => name), 'no-fetch'];
 
-const program = {
-	entryPoints: {cli: 'source/cli.ts'},
+const commonJs = {
+	format: 'cjs',
+	define: {'import.meta': 'importMeta'},
+	banner: {js: '"use strict"; const importMeta = {url: require("node:url").pathToFileURL(__filename).href};'},
+};
+
+const esModule = {
 	format: 'esm',
-	splitting: true,
 	banner: {
 		js: 'import {createRequire as requireFrom} from "node:module"; const require = requireFrom(import.meta.url);',
 	},
 };
 
-/** The first frame waits for the worker, which loads soonest as one CommonJS file. */
-const worker = {
-	entryPoints: {worker: 'source/sources/worker.ts'},
-	format: 'cjs',
-	outExtension: {'.js': '.cjs'},
-	define: {'import.meta.url': '__filename'},
+/**
+ * The files of the program, by the source that each starts from. Node loads one CommonJS file soonest, so only Ink,
+ * which awaits as it loads, is an ES module.
+ */
+const parts = {
+	'source/cli.ts': {outfile: 'cli.js', ...commonJs},
+	'source/cli/dispatch.ts': {outfile: 'commands.js', ...commonJs},
+	'source/sources/worker.ts': {outfile: 'worker.js', ...commonJs},
+	'source/connection/socket.ts': {outfile: 'socket.js', ...commonJs},
+	'source/ui/run.tsx': {outfile: 'ui.mjs', ...esModule},
+};
+
+const root = path.join(import.meta.dirname, '..');
+
+/** Leads an `import()` of another part to that part's file. */
+const partsApart = {
+	name: 'parts',
+	setup(bundler) {
+		bundler.onResolve({filter: /^\./}, ({kind, path: name, resolveDir, namespace}) => {
+			if (namespace === 'part') return {external: true};
+			const source = path.relative(root, path.join(resolveDir, name)).replace(/\.js$/, '');
+			const part = kind === 'dynamic-import' ? (parts[`${source}.ts`] ?? parts[`${source}.tsx`]) : undefined;
+			return part && {path: `./${part.outfile}`, ...(part.format === 'esm' ? {external: true} : {namespace: 'part'})};
+		});
+		// Left as an `import()`, it would start the loader of ES modules.
+		bundler.onLoad({filter: /./, namespace: 'part'}, ({path: file}) => ({
+			contents: `module.exports = require('${file}');`,
+		}));
+	},
 };
 
 /** Bundles the program into a folder, and gives the files that went into it. */
 export async function bundle(outdir, chosen = speedUps) {
 	rmSync(outdir, {recursive: true, force: true});
 	const results = await Promise.all(
-		[program, worker].map(part =>
+		Object.entries(parts).map(([source, part]) =>
 			build({
 				...part,
-				absWorkingDir: path.join(import.meta.dirname, '..'),
+				entryPoints: [source],
+				outfile: path.join(outdir, part.outfile),
+				absWorkingDir: root,
 				metafile: true,
-				outdir,
 				bundle: true,
 				minify: !process.env.READABLE,
 				platform: 'node',
@@ -57,10 +76,12 @@ export async function bundle(outdir, chosen = speedUps) {
 					...(chosen.includes('no-fetch') && {fetch: 'undefined'}),
 					...part.define,
 				},
-				plugins: [withPatches(patches.filter(({name}) => chosen.includes(name))), outlinesAsJson],
+				plugins: [withPatches(patches.filter(({name}) => chosen.includes(name))), partsApart],
 				logLevel: 'warning',
 			}),
 		),
 	);
+	cpSync(path.join(root, 'source/config/outlines'), path.join(outdir, 'outlines'), {recursive: true});
+	writeFileSync(path.join(outdir, 'package.json'), '{"type": "commonjs"}\n');
 	return results.flatMap(({metafile}) => Object.keys(metafile.inputs));
 }

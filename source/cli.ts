@@ -3,7 +3,7 @@ import {closeSync, openSync} from 'node:fs';
 import {constants, devNull} from 'node:os';
 import {isatty} from 'node:tty';
 import {reportFailure} from './cli/failures.js';
-import {parseArguments, requireFlagsOf, version} from './cli/flags.js';
+import {parseArguments, requireFlagsOf} from './cli/flags.js';
 import {codeOf} from './util/failure.js';
 
 const argv = process.argv.slice(2);
@@ -35,24 +35,15 @@ async function main(): Promise<number> {
 		input: [name, ...input],
 		flags,
 	} = parseArguments(argv);
-	if (flags.help || flags.version || name === 'help') {
-		const topic = name === 'help' ? input[0] : name;
-		process.stdout.write(flags.version ? `${version}\n` : (await import('./cli/help.js')).helpOn(topic));
-		return 0;
-	}
-	if (name === 'completion') {
-		process.stdout.write((await import('./cli/completion.js')).completionFor(input.join(' ')));
-		return 0;
-	}
 	const hasTerminal = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
-	const opensUi = name === undefined && !flags.json && hasTerminal();
+	const opensUi = name === undefined && !flags.json && !flags.help && !flags.version && hasTerminal();
 	if (opensUi || flags.demo) exitOnSignals();
-	if (!opensUi) return (await import('./cli/dispatch.js')).runCommand(name ?? 'sessions', input, flags);
+	if (!opensUi) return (await import('./cli/dispatch.js')).dispatch(name, input, flags);
 
 	requireFlagsOf('the UI', flags, ['withConfig', 'mouse']);
 	// The worker starts reading while this thread loads Ink.
 	const {openInWorker} = await import('./sources/worker-source.js');
-	const open = (stateDir?: string) => openInWorker(new URL('worker.cjs', import.meta.url), flags, stateDir);
+	const open = (stateDir?: string) => openInWorker(new URL('worker.js', import.meta.url), flags, stateDir);
 	const source = open();
 	try {
 		await (await import('./ui/run.js')).runUi(source, {hasMouse: flags.mouse === true, open});
@@ -69,4 +60,6 @@ process.stdout.on('error', error =>
 process.stderr.on('error', () => undefined);
 dropLostTerminalsOnExit();
 
-process.exitCode = await main().catch((error: unknown) => reportFailure(error, argv.includes('--json')));
+void main()
+	.catch((error: unknown) => reportFailure(error, argv.includes('--json')))
+	.then(code => (process.exitCode = code));

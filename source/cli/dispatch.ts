@@ -9,8 +9,10 @@ import {printJson, printNote, printSections} from '../terminal/output.js';
 import {usageError} from '../util/failure.js';
 import {own, type Json} from '../util/values.js';
 import type {Delivery} from './all-profiles.js';
+import {completionFor} from './completion.js';
 import {errorFields} from './failures.js';
 import {requireFlagsOf, version, type Flags} from './flags.js';
+import {helpOn} from './help.js';
 
 function listingFor(name: string, input: readonly string[], flags: Flags): Listing {
 	const listing = own(catalog, name);
@@ -59,7 +61,7 @@ function deliveryOf(output: Output, {scope}: Listing, invocation: Invocation): D
 	};
 }
 
-export async function runCommand(name: string, input: readonly string[], flags: Flags): Promise<number> {
+async function runCommand(name: string, input: readonly string[], flags: Flags): Promise<number> {
 	const listing = listingFor(name, input, flags);
 	const {run, scope, asks = []} = listing;
 	if (!run) return (await import('./all-profiles.js')).listProfiles(flags);
@@ -78,4 +80,13 @@ export async function runCommand(name: string, input: readonly string[], flags: 
 	else printSections(text);
 	for (const note of notes) printNote(note);
 	return exitCode;
+}
+
+/** Everything but the UI. It gives the exit code. */
+export async function dispatch(name: string | undefined, input: readonly string[], flags: Flags): Promise<number> {
+	if (flags.version) process.stdout.write(`${version}\n`);
+	else if (flags.help || name === 'help') process.stdout.write(helpOn(name === 'help' ? input[0] : name));
+	else if (name === 'completion') process.stdout.write(completionFor(input.join(' ')));
+	else return runCommand(name ?? 'sessions', input, flags);
+	return 0;
 }

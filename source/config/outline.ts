@@ -1,20 +1,14 @@
 import type {Rules} from '../model/releases.js';
 import {asList, asRecord, own, type Json} from '../util/values.js';
 import {anything, block, flag, listOf, oneOf, satisfies, text, type Check, type Issue} from './checks.js';
-import july from './outlines/2026.7.35.json' with {type: 'json'};
-import august from './outlines/2026.8.1.json' with {type: 'json'};
-import september from './outlines/2026.9.6.json' with {type: 'json'};
+import {hasOutline, readOutline} from './outline-files.js';
 import {isForgiven, unlistedIssues} from './retired.js';
 
 /**
  * The keys and types that one exact release accepts, written by `npm run outline`. A string is a type, `=a|b` a choice
  * and `?` anything; a list holds its item; in an object `*` stands for every other key.
  */
-const outlines: Record<string, unknown> = {'2026.7.35': july, '2026.8.1': august, '2026.9.6': september};
-
-const outlineOf = (rules: Rules) => (rules.isExact ? own(outlines, rules.version) : undefined);
-
-export const hasOutline = (rules: Rules): boolean => outlineOf(rules) !== undefined;
+const outlineOf = (rules: Rules) => (hasOutline(rules) ? readOutline(rules.version) : undefined);
 
 const types: Record<string, Check> = {string: text, boolean: flag, number: satisfies('a number', Number.isFinite)};
 

@@ -3,9 +3,7 @@ import type {ConfigPath} from '../model/settings.js';
 import {asRecord, isRecord, own, type Json} from '../util/values.js';
 import {placeOf, type Issue} from './checks.js';
 import {valueAt} from './edits.js';
-import july from './outlines/2026.7.35.retired.json' with {type: 'json'};
-import august from './outlines/2026.8.1.retired.json' with {type: 'json'};
-import september from './outlines/2026.9.6.retired.json' with {type: 'json'};
+import {hasOutline, outlinedReleases, readOutline} from './outline-files.js';
 
 /** What one release does with a key that its schema rejects. Written by `npm run outline`. */
 type Entry = {
@@ -27,9 +25,9 @@ type Entry = {
 /** By dotted path, in which `*` is any key or index. */
 type Table = Readonly<Record<string, Entry>>;
 
-const tables: Record<string, Table> = {'2026.7.35': july, '2026.8.1': august, '2026.9.6': september};
+const tableFor = (version: string) => readOutline(`${version}.retired`) as Table;
 
-const tableOf = (rules: Rules) => (rules.isExact ? own(tables, rules.version) : undefined);
+const tableOf = (rules: Rules) => (hasOutline(rules) ? tableFor(rules.version) : undefined);
 
 function entryAt(table: Table | undefined, place: ConfigPath): Entry | undefined {
 	const fits = (pattern: string[]) =>
@@ -64,7 +62,7 @@ export function retirementOf(issue: Issue, config: Json, rules: Rules): Issue['r
 	if (rules.oldSpellings) return undefined;
 	const place = placeOf(issue);
 	const ownTable = tableOf(rules);
-	for (const table of ownTable ? [ownTable] : Object.values(tables)) {
+	for (const table of ownTable ? [ownTable] : outlinedReleases.map(tableFor)) {
 		const entry = entryAt(table, place);
 		if (!entry || (entry.isValue === true) !== (issue.unknownKey === undefined)) continue;
 		const fit = fitOf(entry.takes, valueAt(config, place));

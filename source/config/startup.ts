@@ -1,5 +1,5 @@
 import {migrationBar, type Config} from './config.js';
-import {hasOutline} from './outline.js';
+import {hasOutline} from './outline-files.js';
 
 /** What the next start does with an invalid config, in a sentence. */
 export function startupInWords({startup, issues, source, loaded, rules}: Config): string {

@@ -1,11 +1,18 @@
 /** An expected way to fail. Its message names the cause and the next step, and is shown without a stack trace. */
 export class Failure extends Error {
+	override readonly name = 'Failure';
+
 	constructor(
 		readonly code: string,
 		message: string,
 		readonly exitCode: 1 | 2 = 2,
 	) {
 		super(message);
+	}
+
+	/** Each file of the build has its own copy of this class. */
+	static override [Symbol.hasInstance](value: unknown): boolean {
+		return value instanceof Error && value.name === 'Failure';
 	}
 }
 

@@ -1,4 +1,4 @@
-import {cpSync, existsSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
+import {cpSync, existsSync, mkdtempSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {bundle} from '../../scripts/bundle.js';
@@ -19,7 +19,6 @@ export async function installBuild(name = 'dist', speedUps = undefined) {
 		npm(node, emptyProject(home), 'install', 'better-sqlite3@13');
 	const dist = path.join(home, name);
 	await bundle(dist, speedUps);
-	writeFileSync(path.join(dist, 'package.json'), '{"type": "module"}');
 	return [node, path.join(dist, 'cli.js')];
 }
 
