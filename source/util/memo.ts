@@ -23,3 +23,13 @@ export function memos(): Memos {
 		return remembered(inputs, compute) as T;
 	};
 }
+
+/** Remembers the result for each object, for as long as that object lives. */
+export function memoByObject<Key extends object, T extends object | string>(compute: (key: Key) => T): (key: Key) => T {
+	const results = new WeakMap<Key, T>();
+	return key => {
+		const result = results.get(key) ?? compute(key);
+		results.set(key, result);
+		return result;
+	};
+}

@@ -130,7 +130,7 @@ describe('sessions.json', () => {
 describe.runIf(process.getuid() === 0)('read by another user', () => {
 	/** The checkout may be closed to that user, so the program runs from an open copy. */
 	function askAsNobody(stateDir, mode, {configMode = 0o644, command = 'sessions'} = {}) {
-		const folder = scratch({'package.json': {type: 'module'}});
+		const folder = scratch();
 		for (const name of [
 			'dist',
 			'node_modules/better-sqlite3',

@@ -1,4 +1,4 @@
-import {mkdirSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, rmSync} from 'node:fs';
 import path from 'node:path';
 import {build} from 'esbuild';
 import fc from 'fast-check';
@@ -58,7 +58,6 @@ test('stock and patched libraries draw the same screens', async () => {
 	]);
 	const {dir} = new State({sessions}).signal(watch(key(0), key(1)), event(key(1)), event(key(1)));
 	await bundle(path.join(folder, 'dist'), []);
-	writeFileSync(path.join(folder, 'package.json'), '{"type": "module"}');
 	const args = ['--state-dir', dir, '--now', String(now)];
 
 	// The widths put a dialog's edges on both halves of a wide character.

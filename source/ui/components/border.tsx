@@ -1,5 +1,6 @@
-import type {ReactNode} from 'react';
+import {useMemo, type ReactNode} from 'react';
 import {accent, cut, dim, fit, lineWidth, strong, title as titled, type Line} from '../../terminal/line.js';
+import {memoByObject} from '../../util/memo.js';
 import type {Rectangle} from '../layout.js';
 import {PaneContext, usePane, type PaneFacts} from './context.js';
 import {Placed, Rows} from './rows.js';
@@ -32,14 +33,19 @@ export function Bordered({area, title, children, ...pane}: Props): ReactNode {
 	);
 }
 
+const emptyLine: Line = [];
+
 /** Fills the pane with lines, and closes its border with a note. */
 export function Body({lines, note}: {readonly lines: readonly Line[]; readonly note?: string}): ReactNode {
 	const {width, height, isFocused, isUpdating} = usePane();
 	const {style, bottomLeft, bottomRight, across, down} = borderOf(isFocused);
 	const text = isUpdating ? 'updating…' : note;
 	const ending = text ? cut([dim(` ${text} `)], width) : [];
-	const side = style(down);
-	const rows = Array.from({length: height}, (_, row) => [side, ' ', ...fit(lines[row] ?? [], width), ' ', side]);
+	const framed = useMemo(
+		() => memoByObject((line: Line): Line => [style(down), ' ', ...fit(line, width), ' ', style(down)]),
+		[style, down, width],
+	);
+	const rows = Array.from({length: height}, (_, row) => framed(lines[row] ?? emptyLine));
 	const bottom = [
 		style(bottomLeft + across.repeat(width + 1 - lineWidth(ending))),
 		...ending,

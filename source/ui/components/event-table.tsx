@@ -1,4 +1,4 @@
-import type {ReactNode} from 'react';
+import {useMemo, type ReactNode} from 'react';
 import type {EventPage} from '../../questions/events.js';
 import {warn} from '../../terminal/line.js';
 import {eventColumns} from '../../wording/events.js';
@@ -11,11 +11,12 @@ type Props = {readonly list: List<EventPage>; readonly empty: string; readonly w
 /** The log is never counted, so the selection has no number. */
 export function EventTable({list, empty, widest}: Props): ReactNode {
 	const {clock} = useScreen().overview;
+	const columns = useMemo(() => eventColumns(clock), [clock]);
 	const prunedUpTo = list.value?.prunedUpTo ?? 0;
 	return (
 		<Table
 			list={list}
-			columns={eventColumns(clock)}
+			columns={columns}
 			widest={widest}
 			empty={empty}
 			note=""

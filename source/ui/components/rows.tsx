@@ -1,6 +1,7 @@
 import {Box, Text} from 'ink';
-import {memo, type ReactNode} from 'react';
+import {memo, useMemo, type ReactNode} from 'react';
 import {paint, type Line} from '../../terminal/line.js';
+import {memoByObject} from '../../util/memo.js';
 import type {Rectangle} from '../layout.js';
 import {useScreen} from './context.js';
 
@@ -11,7 +12,8 @@ const Row = memo(function Row({text}: {readonly text: string}) {
 
 export function Rows({lines}: {readonly lines: readonly Line[]}): ReactNode {
 	const {palette} = useScreen();
-	return lines.map((line, index) => <Row key={index} text={paint(line, palette)} />);
+	const painted = useMemo(() => memoByObject((line: Line) => paint(line, palette)), [palette]);
+	return lines.map((line, index) => <Row key={index} text={painted(line)} />);
 }
 
 export function Placed({area, children}: {readonly area: Rectangle; readonly children: ReactNode}): ReactNode {

@@ -1,4 +1,4 @@
-import type {ReactNode} from 'react';
+import {useMemo, type ReactNode} from 'react';
 import type {Overview} from '../../../questions/overview.js';
 import type {SessionRow} from '../../../questions/sessions.js';
 import {accent, dim, lineWidth} from '../../../terminal/line.js';
@@ -57,10 +57,11 @@ function SessionsPane({list}: {readonly list: Props['sessions']}): ReactNode {
 		list.isFollowing && 'following',
 		!overview.complete && 'loading…',
 	];
-	const columns = [
-		markColumn(new Set(marks.map(({id}) => id))),
-		...sessionColumns(overview.clock, {sort, absoluteTime}),
-	];
+	const {clock} = overview;
+	const columns = useMemo(
+		() => [markColumn(new Set(marks.map(({id}) => id))), ...sessionColumns(clock, {sort, absoluteTime})],
+		[marks, clock, sort, absoluteTime],
+	);
 	return (
 		<Pane id="sessions" title={title} answer={list}>
 			<Table list={list} columns={columns} empty={whyNoSessions(overview)} />
