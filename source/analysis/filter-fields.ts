@@ -3,7 +3,7 @@ import {officialKind, roleOf, type Session} from '../model/session.js';
 import {peerIdOf} from '../model/session-name.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {parseLength} from '../util/moment.js';
-import {fold, own} from '../util/values.js';
+import {fold, own, searchForm} from '../util/values.js';
 import type {Digests} from './digests.js';
 import {freshnessOf} from './freshness.js';
 import {isActive, isFailure, outcomeOf} from './runs.js';
@@ -106,7 +106,7 @@ export function fieldTest(typed: string, facts: FilterFacts): Test | string | un
 	if (name === 'from')
 		return signed(session =>
 			writersOf(session, facts.digests).some(
-				([id, called]) => fold(id).startsWith(value) || fold(called).includes(value),
+				([id, called]) => fold(id).startsWith(value) || searchForm(called).includes(searchForm(value)),
 			),
 		);
 	const textsOf = own(textFields, name);

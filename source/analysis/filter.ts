@@ -1,7 +1,7 @@
 import Fuse from 'fuse.js';
 import type {Session} from '../model/session.js';
 import {mistypedField} from '../util/filter-words.js';
-import {fold} from '../util/values.js';
+import {fold, searchForm} from '../util/values.js';
 import type {Digests} from './digests.js';
 import {fieldNames, fieldTest, type FilterFacts} from './filter-fields.js';
 import {containing, searchable, senderNamesOf, type Searchable} from './search-text.js';
@@ -26,7 +26,7 @@ function respell(word: string, rows: readonly Searchable[], digests: Digests | u
 	for (const {session, text} of rows) {
 		if (!hasHead(text) && !hasTail(text)) continue;
 		const names = [session.key, session.label, session.delivery?.name, senderNamesOf(session, digests)];
-		for (const token of fold(names.join(' ')).split(/[^\p{L}\d]+/u)) {
+		for (const token of searchForm(names.join(' ')).split(/[^\p{L}\d]+/u)) {
 			if (Math.abs(token.length - word.length) <= 2) vocabulary.add(token);
 		}
 		if (++candidates === mostCandidates) break;
@@ -47,7 +47,7 @@ export function filterSessions(all: readonly Session[], query: string, facts: Fi
 	};
 	let error: string | undefined;
 	for (const typed of query.split(/\s+/).filter(Boolean)) {
-		const word = typed.toLowerCase();
+		const word = searchForm(typed);
 		const field = fieldTest(typed, facts);
 		if (typeof field === 'string') {
 			error ??= field;

@@ -2,7 +2,7 @@ import {parseAgentKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
 import {nameOf, peerIdOf} from '../model/session-name.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {fold} from '../util/values.js';
+import {searchForm} from '../util/values.js';
 import {ambiguous} from './ambiguous.js';
 import type {Digests} from './digests.js';
 import {writersOf} from './filter-fields.js';
@@ -18,14 +18,14 @@ const severalSessions = (typed: string, sessions: readonly Session[]) =>
 /** The one session that a key, a name, a peer id or a fragment means. A whole key means only its own. */
 export function findByName(snapshot: Snapshot, typed: string, digests: () => Digests): Session | undefined {
 	const exact = resolveSession(snapshot, typed);
-	const wanted = fold(typed);
+	const wanted = searchForm(typed).trim();
 	if (exact || !wanted || parseAgentKey(wanted) || snapshot.shared.log?.headsOf(typed).length) return exact;
-	const isWordOf = (name: string) => ` ${fold(name)} `.includes(` ${wanted} `);
+	const isWordOf = (name: string) => ` ${searchForm(name)} `.includes(` ${wanted} `);
 	const hasFragment = containing(wanted);
 	const fits: Array<(session: Session) => boolean> = [
-		session => [nameOf(session), peerIdOf(session), session.sessionId].some(text => fold(text) === wanted),
+		session => [nameOf(session), peerIdOf(session), session.sessionId].some(text => searchForm(text) === wanted),
 		session => isWordOf(nameOf(session)),
-		session => writersOf(session, digests()).some(([id, name]) => fold(id) === wanted || isWordOf(name)),
+		session => writersOf(session, digests()).some(([id, name]) => searchForm(id) === wanted || isWordOf(name)),
 		session => hasFragment(searchTextOf(session)),
 	];
 	for (const fit of fits) {

@@ -2,7 +2,7 @@ import {jobIdOf} from '../model/session-name.js';
 import type {CronJob} from '../store/shared/run-records.js';
 import {usageError} from '../util/failure.js';
 import {requireKnownField} from '../util/filter-words.js';
-import {addTo, fold} from '../util/values.js';
+import {addTo, fold, searchForm} from '../util/values.js';
 import {isActive, isFailure, statusOfJob, type Run} from './runs.js';
 
 /** A run, or a cron job standing for its latest one. */
@@ -37,7 +37,7 @@ function testOf(word: string): Test {
 	const [, not, name, value = ''] = /^(!?)(is|kind):(.*)$/s.exec(word) ?? [];
 	if (!name) {
 		requireKnownField(word, ['is', 'kind']);
-		return ({label, key, status}) => fold(`${label} ${key ?? ''} ${status ?? ''}`).includes(word);
+		return ({label, key, status}) => searchForm(`${label} ${key ?? ''} ${status ?? ''}`).includes(searchForm(word));
 	}
 	const test: Test | undefined =
 		name === 'kind'

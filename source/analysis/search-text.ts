@@ -1,7 +1,8 @@
 import type {Session} from '../model/session.js';
+import {searchForm} from '../util/values.js';
 import type {Digests} from './digests.js';
 
-/** A session beside all that a word of a filter may match, in lower case. */
+/** A session beside all that a word of a filter may match. */
 export type Searchable = {readonly session: Session; readonly text: string};
 
 const texts = new WeakMap<Session, string>();
@@ -12,14 +13,14 @@ export function searchTextOf(session: Session): string {
 	const known = texts.get(session);
 	if (known !== undefined) return known;
 	const {key, label, delivery, sessionId, fromHook} = session;
-	const text = [key, label, delivery?.name, delivery?.from, sessionId, fromHook ? 'hook' : ''].join(' ').toLowerCase();
+	const text = searchForm([key, label, delivery?.name, delivery?.from, sessionId, fromHook ? 'hook' : ''].join(' '));
 	texts.set(session, text);
 	return text;
 }
 
 export function senderNamesOf({id}: Session, digests: Digests | undefined): string {
 	const senders = digests?.get(id)?.senders;
-	return senders ? [...senders.values()].join(' ').toLowerCase() : '';
+	return senders ? searchForm([...senders.values()].join(' ')) : '';
 }
 
 /** Kept for the list, since looking up each row's text costs several times more than searching it. */

@@ -1,3 +1,4 @@
+import {searchForm} from '../util/values.js';
 import type {TranscriptEntry} from './transcript.js';
 
 /** Words to find in one turn. They are only ever text, and no syntax. */
@@ -24,14 +25,6 @@ const spacedLetter = String.raw`(?![${unspaced}])[\p{L}\p{N}]`;
 const snippetLength = 200;
 const lead = 30;
 
-const folded = (text: string) =>
-	text
-		.toLowerCase()
-		.normalize('NFD')
-		.replaceAll(/(?<=[a-z])\p{M}+/gu, '')
-		.normalize('NFC')
-		.replaceAll('’', "'");
-
 /** A word matches where one starts, or anywhere in a script with no spaces. Case and Latin accents do not count. */
 function patternOf(word: string): RegExp {
 	const start = new RegExp(`^${spacedLetter}`, 'u').test(word) ? `(?<!${spacedLetter})` : '';
@@ -39,7 +32,7 @@ function patternOf(word: string): RegExp {
 }
 
 export function parseQuery(typed: string): Query {
-	const words = folded(typed)
+	const words = searchForm(typed)
 		.split(/[\s\0]+/)
 		.filter(Boolean);
 	const patterns = words.map(patternOf);
@@ -50,7 +43,7 @@ export function parseQuery(typed: string): Query {
 		phrases: isIndexed ? tokens.map(word => `"${word.replaceAll('"', '""')}"*`).join(' ') : undefined,
 		fragment: fragments.sort((a, b) => b.length - a.length)[0] ?? '',
 		snippetOf(text) {
-			const plain = folded(text);
+			const plain = searchForm(text);
 			if (patterns.length === 0 || !patterns.every(pattern => pattern.test(plain))) return undefined;
 			const from = Math.max(0, (patterns[0]?.exec(plain)?.index ?? 0) - lead);
 			// Cutting by code units can halve a character at either end.

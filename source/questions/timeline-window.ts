@@ -1,7 +1,7 @@
 import {withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
 import {plain} from '../terminal/line.js';
 import {collect, type Task} from '../util/task.js';
-import {fold} from '../util/values.js';
+import {searchForm} from '../util/values.js';
 import {entryLine, textIn} from '../wording/timeline.js';
 
 export type TimelineRow = {readonly id: string; readonly entry: TimelineEntry};
@@ -26,9 +26,9 @@ export const timeOfRow = (id: string): number => Number.parseInt(id, 10);
 
 /** The ids of the rows that hold every word, newest first. Hidden text is searched too, and stays hidden. */
 export function* searchRows(entries: Iterable<TimelineEntry>, query: string): Task<string[]> {
-	const words = fold(query).split(/\s+/);
+	const words = searchForm(query).trim().split(/\s+/);
 	return yield* collect(withIds(entries), ({id, entry}) => {
-		const text = `${plain(entryLine(entry))} ${textIn(entry) ?? ''}`.toLowerCase();
+		const text = searchForm(`${plain(entryLine(entry))} ${textIn(entry) ?? ''}`);
 		return words.every(word => text.includes(word)) ? id : undefined;
 	});
 }

@@ -22,6 +22,16 @@ export const own = <T>(record: Readonly<Record<string, T>> | undefined, key: str
 
 export const fold = (text: string | undefined): string => (text ?? '').trim().toLowerCase();
 
+/** Text as it is compared with what a person typed: case and Latin accents do not count. */
+export const searchForm = (text: string | undefined): string =>
+	(text ?? '').toLowerCase().replaceAll(/[a-z]?[\u0080-\uFFFF]+/g, run =>
+		run
+			.normalize('NFD')
+			.replaceAll(/(?<=[a-z])\p{M}+/gu, '')
+			.normalize('NFC')
+			.replaceAll('’', "'"),
+	);
+
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
@@ -54,10 +64,10 @@ export const capitalised = (text: string): string => text.replace(/^./, letter =
 
 /** The items whose text holds every word of a query. */
 export function matching<T>(items: readonly T[], query: string, textOf: (item: T) => string): readonly T[] {
-	const words = fold(query).split(/\s+/).filter(Boolean);
+	const words = searchForm(query).split(/\s+/).filter(Boolean);
 	if (words.length === 0) return items;
 	return items.filter(item => {
-		const text = textOf(item).toLowerCase();
+		const text = searchForm(textOf(item));
 		return words.every(word => text.includes(word));
 	});
 }

@@ -1,7 +1,7 @@
 import {fates} from '../../model/messages/fate.js';
 import {usageError} from '../../util/failure.js';
 import {requireKnownField} from '../../util/filter-words.js';
-import {fold, own} from '../../util/values.js';
+import {fold, own, searchForm} from '../../util/values.js';
 import type {Journey} from './journey.js';
 
 type Test = (journey: Journey) => boolean;
@@ -13,7 +13,7 @@ const states: Record<string, Test> = {
 	inferred: ({basis}) => basis === 'inferred',
 };
 
-const holds = (text: string | undefined, part: string) => fold(text).includes(part);
+const holds = (text: string | undefined, part: string) => searchForm(text).includes(searchForm(part));
 
 const fields: Record<string, (value: string) => Test> = {
 	fate(value) {
