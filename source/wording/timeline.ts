@@ -1,4 +1,5 @@
 import type {TimelineEntry} from '../analysis/timeline.js';
+import type {MarkedEntry} from '../analysis/timeline-marks.js';
 import type {Clock} from '../model/reset.js';
 import type {Problem} from '../store/problems.js';
 import {thousands} from '../terminal/gauge.js';
@@ -17,21 +18,29 @@ export const arrivalOf = (entry: TimelineEntry): number | undefined =>
 
 const resets = {reset: 'reset on request', new: 'reset by /new', daily: 'daily reset', idle: 'idle reset'};
 
+const endingOf = ({isUndelivered, isStopped, isDenied}: MarkedEntry): Line => [
+	isUndelivered ? bad(' not delivered') : '',
+	isStopped ? warn(' · its run was stopped') : '',
+	isDenied ? warn(' · today’s sendPolicy withholds it') : '',
+];
+
 export function entryLine(entry: TimelineEntry, clock?: Clock): Line {
 	if (entry.source === 'signal') return [`#${entry.sequence} `, kindSpan(entry.kind), dim(` ${entry.summary}`)];
 	const {sender, tool = '', reason} = entry;
 	const failure = entry.failed ? [bad(` failed${entry.error ? `: ${entry.error}` : ''}`)] : [];
 	const arrivedAt = arrivalOf(entry);
+	const address = [sender?.channel, sender?.name && sender.id].filter(Boolean).join(' ');
 	switch (entry.kind) {
 		case 'start':
 			return [dim('transcript begins')];
 		case 'turn':
 			if (entry.role === 'assistant')
-				return [dim('  reply'), ...failure, entry.isUndelivered ? bad(' not delivered') : ''];
+				return [dim(entry.isSilent ? '  stays silent' : '  reply'), ...failure, ...endingOf(entry)];
 			return [
 				strong(sender?.name ?? sender?.id ?? entry.role ?? 'user'),
-				dim([' ', sender?.channel, sender?.name && sender.id].filter(Boolean).join(' ')),
+				dim(address && `  ${address}`),
 				dim(clock && arrivedAt ? `, arrived ${shortTime(arrivedAt, {...clock, now: entry.at})}` : ''),
+				...endingOf(entry),
 			];
 		case 'tool_call':
 			return ['  calls ', accent(tool)];

@@ -12,7 +12,7 @@ const quickSend = 3 * second;
 
 const failedRuns = new Set(['failed', 'blocked', 'timed_out']);
 
-const isSilence = ({text = ''}: TranscriptEntry) => /^\s*(NO_REPLY)?\s*$/.test(text);
+export const isSilence = ({text = ''}: TranscriptEntry): boolean => /^\s*(NO_REPLY)?\s*$/.test(text);
 
 const lettersOf = (text = '') => text.replaceAll(/[^\p{L}\p{N}]/gu, '');
 
