@@ -1,14 +1,26 @@
+import type {SessionDetail} from '../analysis/detail.js';
 import {closeEnough} from '../analysis/messages/who.js';
 import {downChannels} from '../model/connection.js';
+import type {Ask} from '../questions/index.js';
 import {dim, warn} from '../terminal/line.js';
-import {usageError} from '../util/failure.js';
+import {Failure, usageError} from '../util/failure.js';
 import {parsePast} from '../util/moment.js';
 import {minute, second} from '../util/units.js';
 import {outageLines} from '../wording/connection.js';
-import {journeyBlocks, recordInWords, textBlocks, whyNoArrival} from '../wording/messages.js';
+import {journeyBlocks, recordInWords, textBlocks, unrecordedBlocks, whyNoArrival} from '../wording/messages.js';
 import {fullTime, span} from '../wording/time.js';
 import type {Command} from './command.js';
 import {messageFields, withNulls} from './json-fields.js';
+
+/** A session can have turns that the queue has no record of. */
+function sessionNamed(ask: Ask, typed: string): SessionDetail | undefined {
+	try {
+		return ask('sessionDetail', {key: ask('keyFor', {typed})});
+	} catch (error) {
+		if (error instanceof Failure) return undefined;
+		throw error;
+	}
+}
 
 export const runWhy: Command = ({ask, input, flags, overview}) => {
 	const {clock, connection} = overview;
@@ -28,12 +40,14 @@ export const runWhy: Command = ({ask, input, flags, overview}) => {
 			? downChannels(connection).map(({channel, accountId, lastError}) => withNulls({channel, accountId, lastError}))
 			: null,
 	});
-	if (!message)
-		return {
-			json,
-			text: () => [{prose: [[`No message from "${who}" arrived.`], [whyNoArrival], record]}, outage],
-			exitCode: 1,
-		};
+	if (!message) {
+		const detail = sessionNamed(ask, who);
+		const forAgent = overview.agentId ? ` for ${overview.agentId}` : '';
+		const prose = detail
+			? [[`No message from "${who}" is on record${forAgent}.`], ...unrecordedBlocks(detail, clock)]
+			: [[`No message from "${who}" arrived${forAgent}.`]];
+		return {json, text: () => [{prose}, {prose: [[whyNoArrival], record]}, outage], exitCode: 1};
+	}
 
 	const gap = at === undefined ? 0 : message.at - at;
 	const near = `No message from "${who}" arrived near ${fullTime(typed ?? 0, clock).slice(0, 16)}. The nearest came ${span(gap)} ${gap < 0 ? 'earlier' : 'later'}.`;

@@ -1,7 +1,7 @@
 import {journeyFilter} from '../analysis/messages/filter.js';
 import type {Journey} from '../analysis/messages/journey.js';
 import {walk} from '../analysis/messages/journeys.js';
-import {closeEnough, fitsOf, requireOneParty} from '../analysis/messages/who.js';
+import {closeEnough, fitsOf, isOf, requireOneParty} from '../analysis/messages/who.js';
 import {endOfArrivals, placeAt} from '../model/messages/arrival.js';
 import {finish, type Task} from '../util/task.js';
 import {second} from '../util/units.js';
@@ -140,23 +140,22 @@ const namesakeSearch = 1000;
 export function nearestMessage(context: Context, {who, at, showsText}: WhoParams): MessageRow | undefined {
 	const distance = (journey: Journey) => Math.abs(journey.at - (at ?? 0));
 	const isClose = (journey: Journey) => at !== undefined && distance(journey) <= closeEnough;
+	const bothWays = (reach: Omit<Search, 'by'>, passes: (journey: Journey) => unknown) =>
+		([-1, 1] as const).flatMap(
+			by => finish(search(context, {...reach, by}, journey => Boolean(passes(journey)))).found,
+		);
+	const from = at === undefined ? endOfArrivals : placeAt(at);
+	const nearestOf = (passes: (journey: Journey) => unknown) =>
+		bothWays({from, most: 1}, passes).sort((a, b) => distance(a) - distance(b))[0];
 	for (const fit of fitsOf(who)) {
-		const bothWays = (reach: Omit<Search, 'by'>) =>
-			([-1, 1] as const).flatMap(
-				by => finish(search(context, {...reach, by}, journey => fit(journey) !== undefined)).found,
-			);
-		const from = at === undefined ? endOfArrivals : placeAt(at);
-		const [found] = bothWays({from, most: 1}).sort((a, b) => distance(a) - distance(b));
-		if (!found) continue;
-		if (fit(found)?.name) {
-			const others = bothWays({from: found.id, furthest: namesakeSearch});
-			const rivals = isClose(found) ? others.filter(isClose) : others;
-			requireOneParty(
-				who,
-				[found, ...rivals].flatMap(journey => fit(journey) ?? []),
-			);
-		}
-		return toRow(found, showsText);
+		const found = nearestOf(fit);
+		const party = found && fit(found);
+		if (!party) continue;
+		if (!party.name) return toRow(found, showsText);
+		const others = bothWays({from: found.id, furthest: namesakeSearch}, fit);
+		const rivals = isClose(found) ? others.filter(isClose) : others;
+		requireOneParty(who, [party, ...rivals.flatMap(journey => fit(journey) ?? [])]);
+		return toRow(nearestOf(journey => fit(journey) ?? isOf(party)(journey)) ?? found, showsText);
 	}
 	return undefined;
 }

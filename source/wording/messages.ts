@@ -1,3 +1,4 @@
+import type {SessionDetail} from '../analysis/detail.js';
 import type {Journey} from '../analysis/messages/journey.js';
 import type {Fate} from '../model/messages/fate.js';
 import type {Stage} from '../model/messages/stages.js';
@@ -93,23 +94,28 @@ function stageBlock({stage, outcome, at, note}: Stage, clock: Clock): Block {
 	return {label: [marks[outcome], ' ', ...fit([stage], 10), ...fit([dim(time)], 8)], body: [state, dim(note ?? '')]};
 }
 
-const sentence = (text: string) => capitalised(text).replace(/(?<![.!?…])$/, '.');
+/** A setting's name keeps its case. */
+const sentence = (text: string) => (/^[a-z]+[A-Z]/.test(text) ? text : capitalised(text)).replace(/(?<![.!?…])$/, '.');
 
-/** What became of a message and why, and then the stages that it went through. */
+/** What became of a message and why, the stages that it went through, and whose it was. */
 export function journeyBlocks(journey: Journey, clock: Clock): Block[] {
 	const {fate, basis, reason, source, advice, command, name, senderId, at, message, stages} = journey;
+	const isStuck = fate === 'in-progress' && journey.trouble !== undefined;
 	const basisInWords = basis === 'stored' ? 'stored' : 'inferred from today’s config';
 	return [
-		[styleOf(journey)(headlines[fate]), dim(fate === 'unknown' ? '' : `  ${fate}, ${basisInWords}`)],
+		[
+			styleOf(journey)(isStuck ? 'It is stuck in the queue' : headlines[fate]),
+			dim(fate === 'unknown' ? '' : `  ${fate}, ${basisInWords}`),
+		],
 		[sentence(reason)],
 		...(source ? [field('Config', source)] : []),
 		...(advice ? [field('To do', advice)] : []),
 		...(command ? [[dim('$ '), accent(command)]] : []),
+		...stages.map(stage => stageBlock(stage, clock)),
 		blank,
 		field('From', name ? strong(`${name} `) : '', senderId ?? dim('not stored')),
 		field('In', ...chatLine(journey), dim(journey.roomName ? ` ${message.peer.id}` : '')),
 		field('When', fullTime(at, clock), dim(` ${relative(at, clock)}`)),
-		...stages.map(stage => stageBlock(stage, clock)),
 	];
 }
 
@@ -123,6 +129,25 @@ export const recordInWords = (since: number | undefined, clock: Clock): string =
 	since === undefined
 		? 'No message from a channel is on record. Dashboard, RPC and cron turns leave none.'
 		: `The record goes back to ${fullTime(since, clock).slice(0, 16)}.`;
+
+/** What a session says, where none of its messages is in the queue's record. */
+export const unrecordedBlocks = ({session, error, findings = []}: SessionDetail, clock: Clock): Block[] => [
+	[
+		'It has a session, though. Dashboard, RPC and cron turns skip the queue, as IRC does on 2026.7, and old rows are pruned.',
+	],
+	field('Session', session.key),
+	...(session.lastInteractionAt
+		? [
+				field(
+					'Last turn',
+					fullTime(session.lastInteractionAt, clock),
+					dim(` ${relative(session.lastInteractionAt, clock)}`),
+				),
+			]
+		: []),
+	...(error ? [field('Error', bad(error))] : []),
+	...findings.filter(({severity}) => severity !== 'info').map(({title}) => field('Finding', warn(title))),
+];
 
 export const whyNoArrival =
 	'A message that never reached the gateway leaves no trace: check that it was running, the bot’s token, and in a Telegram group the bot’s privacy mode.';

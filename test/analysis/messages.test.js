@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {walk} from '../../source/analysis/messages/journeys.js';
 import {endOfArrivals} from '../../source/model/messages/arrival.js';
-import {minute, second} from '../../source/util/units.js';
+import {hour, minute, second} from '../../source/util/units.js';
 import {now} from '../support/state.js';
 import {ada, bram, keyOf, Traffic} from '../support/traffic.js';
 
@@ -147,6 +147,31 @@ test('with no id to go by, a dropped message never takes the turn of the next', 
 		}),
 		{numRuns: 60},
 	);
+});
+
+test('messages behind one that keeps failing are failures that name it, and another chat’s are not', () => {
+	const traffic = new Traffic(usual).lock();
+	const head = traffic.arrive(ada.id, {status: 'pending', attempts: 40, last_error: 'disk full'});
+	traffic.arrive(ada.id, {status: 'pending'});
+	traffic.arrive(garden, {status: 'pending'});
+	expect(journeysIn(traffic).map(({fate, trouble, reason}) => [fate, trouble, reason])).toEqual([
+		['in-progress', 'failure', 'it holds up its chat’s queue, and has failed 40 times: disk full'],
+		['in-progress', 'failure', `it waits behind event ${head.eventId}, which has failed 40 times: disk full`],
+		['in-progress', undefined, 'it is waiting in its chat’s queue'],
+	]);
+});
+
+test('the advice on pairing goes by how the sender stands now', () => {
+	const askedAgo = time => Object.assign(new Traffic(usual), {at: now - time});
+	const [waiting, expired, approved] = [10 * minute, 2 * hour, 2 * hour].map(askedAgo);
+	for (const traffic of [waiting, expired, approved]) traffic.askedToPair(bram);
+	const approval = {channel_key: 'telegram', account_id: 'default', entry: String(bram.id), updated_at: now};
+	approved.row('channel_pairing_allow_entries', approval);
+	expect([waiting, expired, approved].map(traffic => journeysIn(traffic)[0])).toMatchObject([
+		{fate: 'pairing', advice: 'Approve the request.', command: expect.stringContaining('pairing list')},
+		{fate: 'pairing', advice: expect.stringMatching(/^No request of theirs is open/)},
+		{fate: 'pairing', reason: expect.stringMatching(/and is now$/), advice: undefined, command: undefined},
+	]);
 });
 
 test('a run that began since the gateway did is in progress, though its row does not say so', () => {

@@ -103,6 +103,68 @@ test.each([
 	expect(answer(traffic, 'why', ...args).json.message.senderId).toBe(senderId);
 });
 
+test('a name is found with or without its accents, in every list', () => {
+	const esme = {id: 44, first_name: 'Esmé'};
+	const traffic = new Traffic({allowFrom: [esme.id]});
+	traffic.answered(esme.id, esme);
+	traffic.put({[keyOf(esme.id)]: {delivery: {kind: 'external', origin: {provider: 'telegram', label: 'Esmé'}}}});
+	for (const name of ['esme', 'Esmé', 'ESME\u0301']) {
+		const found = (...words) => ask(traffic.dir, words).json;
+		expect([found('why', name).message.senderId, found('show', name).key]).toEqual(['44', keyOf(44)]);
+		for (const filter of [name, `from:${name}`])
+			expect([found('messages', filter).messages.length, found('sessions', filter).sessions.length]).toEqual([1, 1]);
+	}
+});
+
+test('why goes on by the id, to a message that does not have the name', () => {
+	const traffic = twoChats();
+	traffic.arrive(ada.id, {after: hour});
+	expect(answer(traffic, 'why', 'Ada').json.message).toMatchObject({at: noon + 2 * hour, name: null});
+});
+
+test('why tells of a session whose turns skipped the queue', () => {
+	const traffic = afternoon().message('agent:main:irc:direct:fen', 'irc', 'direct:fen', {at: noon});
+	const text = printed(traffic, 'why', 'fen');
+	expect(text).toMatch(/is on record[^]*Session +agent:main:irc:direct:fen\nLast turn +2026-06-10 12:00/);
+	expect(text).not.toContain('arrived');
+});
+
+test('with --agent, the messages and bindings of another agent are left out, and not misjudged', () => {
+	const bound = ({id}, agentId) => ({agentId, match: {channel: 'telegram', peer: {kind: 'direct', id: String(id)}}});
+	const agents = {entries: {main: {default: true}, support: {}}};
+	const bindings = [bound(ada, 'main'), bound(bram, 'support')];
+	const traffic = new Traffic({allowFrom: [ada.id]}, {agents, bindings});
+	traffic.answered(ada.id, ada);
+	traffic.askedToPair(bram);
+	const fatesOf = agent => ask(traffic.dir, ['messages', '--agent', agent]).json.messages.map(({fate}) => fate);
+	expect([fatesOf('main'), fatesOf('support')]).toEqual([['answered'], ['pairing']]);
+	const unmatched = (...args) =>
+		ask(traffic.dir, ['check', ...args]).json.findings.filter(({cause}) => cause === 'never-matched').length;
+	expect([unmatched(), unmatched('--agent', 'main')]).toEqual([1, 0]);
+});
+
+test.each([
+	['runs', 'status:failed'],
+	['messages', 'kind:group'],
+	['sessions', 'fate:pairing'],
+])('%s says that %s is a field of another list', (...args) => {
+	expect(answer(afternoon(), ...args).json.error.message).toMatch(/is not a filter field here. The fields are/);
+});
+
+test.each([
+	['stays silent', {text: 'NO_REPLY'}, {}],
+	['its run was stopped', {run: 'cancelled', entry: {status: 'killed'}}, {}],
+	['sendPolicy withholds it', {text: 'Done.'}, {sendPolicy: {default: 'deny'}}],
+])('a timeline says of the latest turn alone: %s', (mark, ending, session) => {
+	const traffic = new Traffic({allowFrom: [ada.id]}, {session: {dmScope: 'per-channel-peer', ...session}});
+	traffic.answered(ada.id, ada);
+	traffic.end(traffic.turn(ada.id, ada), ending);
+	const lines = run(['--state-dir', traffic.dir, 'timeline', keyOf(ada.id)])
+		.stdout.trimEnd()
+		.split('\n');
+	expect(lines.filter(line => line.includes(mark))).toEqual([lines.at(-1)]);
+});
+
 test('why says when nothing arrived, or nothing near the time', () => {
 	const traffic = afternoon();
 	expect(answer(traffic, 'why', 'Cleo')).toMatchObject({status: 1, json: {message: null}});

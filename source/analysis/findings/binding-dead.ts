@@ -113,6 +113,9 @@ function* configuredBindings({snapshot, config, router, baseline}: Predictions):
 	if (written.length === 0) return [];
 	const byChannel = groupBy(baseline.placements, ({conversation}) => conversation.message.channel);
 	const winners = new Set(baseline.placements.map(({current}) => current.route.winner?.index));
+	// An unread store may hold the conversations that a binding matches.
+	const isFullyRead = ({agentId}: BindingRule) =>
+		snapshot.problems.length === 0 && (snapshot.agentId ?? agentId) === agentId;
 	const flaws: Flaw[] = [];
 	const unused: BindingRule[] = [];
 	for (const [position, rule] of written.entries()) {
@@ -132,7 +135,11 @@ function* configuredBindings({snapshot, config, router, baseline}: Predictions):
 		};
 		const flaw = accountFlaw(rule, chats, accounts) ?? caseFlaw(rule, chats) ?? shadowed;
 		if (flaw) flaws.push(flaw);
-		else if (baseline.placements.length > 0 && !placements.some(({current}) => current.unknown.length > 0))
+		else if (
+			isFullyRead(rule) &&
+			baseline.placements.length > 0 &&
+			!placements.some(({current}) => current.unknown.length > 0)
+		)
 			unused.push(rule);
 		yield;
 	}
@@ -170,8 +177,7 @@ function* configuredBindings({snapshot, config, router, baseline}: Predictions):
 	}
 	return [
 		...diagnoses,
-		// An unread store may hold the conversations that they match.
-		...ifAny(snapshot.problems.length > 0 ? [] : unused, first => ({
+		...ifAny(unused, first => ({
 			cause: 'never-matched',
 			severity: 'info',
 			title: `${count(unused.length, 'binding')} matched no stored conversation`,

@@ -1,13 +1,11 @@
 import {commandFor} from '../../config/command-for.js';
-import {hour, shortDuration} from '../../util/units.js';
+import {shortDuration} from '../../util/units.js';
 import {count} from '../../util/values.js';
+import {openRequests} from '../messages/waiting.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
-/** An expired request stays in the table until the gateway next looks at it. */
-const lifetime = hour;
-
 export function pairingWaiting({snapshot, now}: Facts): Diagnosis[] {
-	const waiting = (snapshot.shared.pairing?.requests() ?? []).filter(({createdAt}) => now - createdAt <= lifetime);
+	const waiting = openRequests(snapshot, now);
 	return ifAny(waiting, ({channel, accountId}) => ({
 		cause: 'waiting',
 		severity: 'info',

@@ -1,21 +1,14 @@
 import {commandFor} from '../../config/command-for.js';
-import type {Arrival} from '../../model/messages/arrival.js';
-import {day, minute, shortDuration} from '../../util/units.js';
-import {count, groupBy} from '../../util/values.js';
+import {day, shortDuration} from '../../util/units.js';
+import {count} from '../../util/values.js';
+import {blockedLanes, queueOf} from '../messages/waiting.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 const mostRead = 5000;
-/** A failure or two is retried within moments. */
-const stuck = {attempts: 3, time: 5 * minute};
 const staysNews = 7 * day;
 
-const placeOf = ({channel, accountId, laneKey}: Arrival) => `${channel}/${accountId}${laneKey ? ` ${laneKey}` : ''}`;
-
 function blocked({snapshot, now}: Facts): Diagnosis[] {
-	const open = snapshot.shared.records?.ingress?.withStatus(['pending', 'claimed'], mostRead) ?? [];
-	const lanes = [...groupBy(open, placeOf).values()].flatMap(([head, ...behind]) =>
-		head && head.attempts >= stuck.attempts && now - head.at > stuck.time ? {head, size: behind.length + 1} : [],
-	);
+	const lanes = blockedLanes(snapshot, now);
 	const waiting = lanes.reduce((sum, {size}) => sum + size, 0);
 	return ifAny(lanes, ({head: oldest}) => ({
 		cause: 'blocked',
@@ -26,7 +19,7 @@ function blocked({snapshot, now}: Facts): Diagnosis[] {
 		evidence: listed(
 			lanes,
 			({head, size}) =>
-				`${placeOf(head)}: ${size} waiting for ${shortDuration(now - head.at)}; event ${head.eventId} failed ${head.attempts} times${head.error ? ` (${head.error})` : ''}`,
+				`${queueOf(head)}: ${size} waiting for ${shortDuration(now - head.at)}; event ${head.eventId} failed ${head.attempts} times${head.error ? ` (${head.error})` : ''}`,
 		),
 		fix: {
 			summary:
@@ -48,7 +41,7 @@ function deadLetters({snapshot, now}: Facts): Diagnosis[] {
 		evidence: listed(
 			recent,
 			row =>
-				`${placeOf(row)}: event ${row.eventId}, ${shortDuration(now - row.at)} ago${row.error ? ` (${row.error})` : ''}`,
+				`${queueOf(row)}: event ${row.eventId}, ${shortDuration(now - row.at)} ago${row.error ? ` (${row.error})` : ''}`,
 		),
 		fix: snapshot.release.rules.listsDeadLetters
 			? {

@@ -1,6 +1,7 @@
 import {channelOf} from '../../model/channels/index.js';
 import {routingId} from '../../model/channels/stored-chat.js';
 import {
+	isOpen,
 	laneOf,
 	type Arrival,
 	type CachedMessage,
@@ -23,6 +24,7 @@ import {fold} from '../../util/values.js';
 import {admissionOf, withholdingOf} from '../admission.js';
 import {findSession, routerAt} from '../lookup.js';
 import {TurnFinder} from './turn-finder.js';
+import {blockedLanes, openRequests, queueOf, type BlockedLane} from './waiting.js';
 
 /** The evidence, with the message as its channel would hand it to the router. */
 export type Gathered = Evidence & {readonly message: Message; readonly route?: InboundRoute};
@@ -36,6 +38,7 @@ export class Gatherer {
 	readonly #requests: readonly PairingRequest[];
 	readonly #readCache;
 	readonly #cacheWholeSince;
+	#blocked?: readonly BlockedLane[];
 
 	constructor(
 		private readonly snapshot: Snapshot,
@@ -104,6 +107,8 @@ export class Gatherer {
 				isEdit: edits.has(arrival),
 				later: later.filter(({sentAt, cachedAt}) => cachedAt >= arrival.at && sentAt >= arrival.at - second),
 				request,
+				pairingNow: () => this.#pairingOf(arrival, asRouted.peer.id),
+				blocker: isOpen(arrival) ? this.#blockerOf(arrival) : undefined,
 				admission,
 				withholding:
 					this.#router && turn && session && withholdingOf(this.#router, session, (linked ?? peer).kind !== 'direct'),
@@ -129,6 +134,21 @@ export class Gatherer {
 			const isSender = peer.kind === 'direct' && fold(routingId(channel, request.senderId)) === fold(peer.id);
 			return isSender && request.createdAt <= endedAt && request.lastSeenAt >= at;
 		});
+	}
+
+	#pairingOf({channel, accountId}: Arrival, senderId: string): 'approved' | 'requested' | undefined {
+		const isSender = (other: {readonly senderId: string}) =>
+			fold(routingId(channel, other.senderId)) === fold(routingId(channel, senderId));
+		if (this.snapshot.shared.pairing?.approvals(channel, accountId).some(isSender)) return 'approved';
+		const requests = openRequests(this.snapshot, this.now);
+		return requests.some(other => other.channel === channel && other.accountId === accountId && isSender(other))
+			? 'requested'
+			: undefined;
+	}
+
+	#blockerOf(arrival: Arrival): Arrival | undefined {
+		this.#blocked ??= blockedLanes(this.snapshot, this.now);
+		return this.#blocked.find(({head}) => queueOf(head) === queueOf(arrival))?.head;
 	}
 
 	/** Without a reply to name it, the run is the session's that began nearest to the turn. */

@@ -4,6 +4,7 @@ import {troubleOf, type Fate, type Verdict} from '../../model/messages/fate.js';
 import {queueVerdict, verdictWithoutTurn} from '../../model/messages/fate-before-turn.js';
 import {verdictOfTurn} from '../../model/messages/fate-of-turn.js';
 import {stagesOf, type Stage} from '../../model/messages/stages.js';
+import {routesOf} from '../../model/routing/inbound.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import type {Gathered} from './evidence.js';
@@ -19,6 +20,8 @@ export type Journey = {
 	readonly roomName?: string;
 	readonly agentId?: string;
 	readonly sessionKey?: string;
+	/** The agent that took it, or else those that today's config leads to. */
+	readonly agentIds: readonly string[];
 	/** When its turn entered the session's transcript. */
 	readonly turnAt?: number;
 	readonly fate: Fate;
@@ -47,11 +50,12 @@ function verdictOn(evidence: Gathered): Verdict {
 
 function commandAbout(
 	snapshot: Snapshot,
-	{arrival: {channel, accountId, status}}: Gathered,
+	{arrival: {channel, accountId, status}, pairingNow}: Gathered,
 	fate: Fate,
 ): string | undefined {
 	const account = [`--channel=${channel}`, `--account=${accountId}`];
-	if (fate === 'pairing') return commandFor(snapshot, 'openclaw', 'pairing', 'list', ...account);
+	if (fate === 'pairing' && pairingNow() !== 'approved')
+		return commandFor(snapshot, 'openclaw', 'pairing', 'list', ...account);
 	const hasCommand = status === 'failed' && snapshot.release.rules.listsDeadLetters;
 	return hasCommand ? commandFor(snapshot, 'openclaw', 'channels', 'dead-letters', 'list', ...account) : undefined;
 }
@@ -75,9 +79,10 @@ export function journeyFrom(snapshot: Snapshot, evidence: Gathered): Journey {
 		roomName: isDirect ? undefined : (cached?.roomName ?? session?.label),
 		agentId: sessionKey && (session?.agentId ?? route?.agentId),
 		sessionKey,
+		agentIds: (turn && session ? [session] : route ? routesOf(route) : []).flatMap(({agentId}) => agentId ?? []),
 		turnAt: turn?.prompt.at,
 		fate,
-		trouble: troubleOf(fate, arrival),
+		trouble: troubleOf(fate, evidence),
 		basis,
 		reason,
 		source: source && cite(snapshot.config, source),

@@ -7,6 +7,7 @@ import {minute, second} from '../../util/units.js';
 import {groupBy} from '../../util/values.js';
 import {logOf} from '../lookup.js';
 import {Gatherer} from './evidence.js';
+import {openRequests} from './waiting.js';
 import {journeyFrom, type Journey} from './journey.js';
 
 const arrivalsPerStep = 50;
@@ -19,8 +20,16 @@ type Kept = {readonly inputs: readonly unknown[]; readonly byId: Map<string, Jou
 const kept = new WeakMap<MessageRecords, Kept>();
 
 /** The journeys that have ended, for as long as what they were judged by stays the same. */
-function keptFor(snapshot: Snapshot, records: MessageRecords): Kept['byId'] {
-	const inputs = [snapshot.config, snapshot.stores, snapshot.gateway, snapshot.complete, snapshot.problems.length];
+function keptFor(snapshot: Snapshot, records: MessageRecords, now: number): Kept['byId'] {
+	const pairing = JSON.stringify([snapshot.shared.pairing?.stamp(), openRequests(snapshot, now).length]);
+	const inputs = [
+		pairing,
+		snapshot.config,
+		snapshot.stores,
+		snapshot.gateway,
+		snapshot.complete,
+		snapshot.problems.length,
+	];
 	const known = kept.get(records);
 	if (known && sameInputs(known.inputs, inputs)) return known.byId;
 	const byId = new Map<string, Journey>();
@@ -35,12 +44,17 @@ export function hasEnded({fate, stages}: Journey, now: number): boolean {
 
 const chatOf = (arrival: Arrival) => `${arrival.channel} ${arrival.accountId} ${laneOf(arrival).peer.id}`;
 
+/** Where only one agent's store is read, a message with no known agent and no known fate may be another's. */
+function isInScope({agentId}: Snapshot, {agentIds, fate}: Journey): boolean {
+	return !agentId || (agentIds.length > 0 ? agentIds.includes(agentId) : fate !== 'unknown');
+}
+
 /** The journeys of arrivals that follow one another. */
 export function journeysOf(snapshot: Snapshot, arrivals: readonly Arrival[], now: number): Journey[] {
 	const {records} = snapshot.shared;
 	const ingress = records?.ingress;
 	if (!records || !ingress) return [];
-	const ended = keptFor(snapshot, records);
+	const ended = keptFor(snapshot, records, now);
 	const journeys = new Map(arrivals.map(({id}) => [id, ended.get(id)]));
 	const wanted = new Set(arrivals.filter(({id}) => !ended.has(id)));
 	const [first, last] = [[...wanted][0], [...wanted].at(-1)];
@@ -62,7 +76,9 @@ export function journeysOf(snapshot: Snapshot, arrivals: readonly Arrival[], now
 		if (ended.size <= mostKept) break;
 		ended.delete(id);
 	}
-	return [...journeys.values()].filter(journey => journey !== undefined);
+	return [...journeys.values()]
+		.filter(journey => journey !== undefined)
+		.filter(journey => isInScope(snapshot, journey));
 }
 
 /** The journeys on one side of a place, nearest first, a few at a time. It reads only as far as it is iterated. */
@@ -72,9 +88,7 @@ export function* walk(snapshot: Snapshot, place: string, by: 1 | -1, now: number
 	const ingress = snapshot.shared.records?.ingress;
 	for (let from: string | undefined = place; ingress && from !== undefined;) {
 		const arrivals: Arrival[] = by > 0 ? ingress.after(from, arrivalsPerStep) : ingress.before(from, arrivalsPerStep);
-		const journeys = journeysOf(snapshot, arrivals, now).filter(
-			({agentId}) => !snapshot.agentId || (agentId ?? snapshot.agentId) === snapshot.agentId,
-		);
+		const journeys = journeysOf(snapshot, arrivals, now);
 		yield by > 0 ? journeys : journeys.reverse();
 		from = arrivals.length < arrivalsPerStep ? undefined : arrivals.at(by > 0 ? -1 : 0)?.id;
 	}

@@ -1,5 +1,5 @@
 import {minute} from '../../util/units.js';
-import {fold, unique} from '../../util/values.js';
+import {fold, searchForm, unique} from '../../util/values.js';
 import {ambiguous} from '../ambiguous.js';
 import type {Journey} from './journey.js';
 
@@ -13,10 +13,10 @@ export type Fit = (journey: Journey) => Party | undefined;
 
 /** The ways in which a name, an id or a key that was typed can fit a message, the closest first. */
 export function fitsOf(typed: string): Fit[] {
-	const who = fold(typed).replace(/^@/, '');
+	const who = searchForm(typed).trim().replace(/^@/, '');
 	const byId: Fit = ({senderId, message: {channel, peer}, sessionKey}) => {
 		const ids = [senderId, peer.id].flatMap(id => (id ? [id, `${channel}:${id}`, `${peer.kind}:${id}`] : []));
-		return [sessionKey, ...ids].some(text => fold(text) === who) ? {channel, id: who} : undefined;
+		return [sessionKey, ...ids].some(text => searchForm(text) === who) ? {channel, id: who} : undefined;
 	};
 	const byName =
 		(fits: (name: string) => boolean): Fit =>
@@ -24,7 +24,7 @@ export function fitsOf(typed: string): Fit[] {
 			[
 				{channel, id: senderId ?? peer.id, name},
 				{channel, id: peer.id, name: roomName},
-			].find(party => party.name && fits(fold(party.name)));
+			].find(party => party.name && fits(searchForm(party.name)));
 	const byWord = byName(name => name === who || name.split(/\s+/).includes(who));
 	return [journey => byId(journey) ?? byWord(journey), byName(name => name.includes(who))];
 }
@@ -39,3 +39,9 @@ export function requireOneParty(typed: string, fitting: readonly Party[]): void 
 		parties.map(({channel, id, name = ''}) => `${channel}:${id}  ${name}`),
 	);
 }
+
+/** A message can have lost its sender's name, and still have the id. */
+export const isOf =
+	(party: Party) =>
+	({senderId, message: {channel, peer}}: Journey): boolean =>
+		channel === party.channel && [senderId, peer.id].includes(party.id);

@@ -1,7 +1,7 @@
 import {second} from '../../util/units.js';
 import {count} from '../../util/values.js';
 import type {Admission} from '../admission/admission.js';
-import {isOpen} from './arrival.js';
+import {isOpen, type Arrival} from './arrival.js';
 import {stored, unknown, type Evidence, type Fate, type Verdict} from './fate.js';
 import {longestWait} from './turn.js';
 
@@ -17,10 +17,20 @@ const byConfig = (fate: Fate, {reason, source, advice}: Admission): Verdict => (
 	advice,
 });
 
+const triesOf = ({attempts, error}: Arrival) =>
+	attempts > 0 && error ? ` after ${count(attempts, 'failed attempt')}: ${error}` : '';
+
+function blockedInWords(arrival: Arrival, {id, eventId, attempts, error}: Arrival): string {
+	const failing = `has failed ${attempts} times${error ? `: ${error}` : ''}`;
+	return id === arrival.id
+		? `it holds up its chat’s queue, and ${failing}`
+		: `it waits behind event ${eventId}, which ${failing}`;
+}
+
 /** A row that is still in the queue, or was given up there. */
-export function queueVerdict({arrival, isAlive, cached}: Evidence): Verdict | undefined {
-	const {status, attempts, error} = arrival;
-	const tries = attempts > 0 && error ? ` after ${count(attempts, 'failed attempt')}: ${error}` : '';
+export function queueVerdict({arrival, isAlive, cached, blocker}: Evidence): Verdict | undefined {
+	const {status, error} = arrival;
+	const tries = triesOf(arrival);
 	if (status === 'failed')
 		return stored(
 			'unknown',
@@ -30,6 +40,13 @@ export function queueVerdict({arrival, isAlive, cached}: Evidence): Verdict | un
 		);
 	if (!isOpen(arrival)) return undefined;
 	const stage = cached ? 'queued' : 'admitted';
+	if (blocker)
+		return stored(
+			'in-progress',
+			stage,
+			blockedInWords(arrival, blocker),
+			`Mend the cause, and ${isAlive ? 'restart' : 'start'} the gateway.`,
+		);
 	if (!isAlive)
 		return stored('in-progress', stage, 'it is in the queue, and the gateway is down', 'Start the gateway.');
 	return stored(
@@ -37,6 +54,18 @@ export function queueVerdict({arrival, isAlive, cached}: Evidence): Verdict | un
 		stage,
 		status === 'claimed' && !tries ? 'the gateway is handling it' : `it is waiting in its chat’s queue${tries}`,
 	);
+}
+
+/** What is left to do depends on what has happened since. */
+function pairingVerdict(verdict: Verdict, {pairingNow}: Evidence): Verdict {
+	const standing = pairingNow();
+	if (standing === 'approved')
+		return {...verdict, reason: 'the sender had not been approved then, and is now', advice: undefined};
+	const advice =
+		standing === 'requested'
+			? 'Approve the request.'
+			: 'No request of theirs is open now. Have them write again and approve that one, or add their id to allowFrom.';
+	return {...verdict, advice};
 }
 
 function droppedVerdict(admission: Admission | undefined): Verdict | undefined {
@@ -79,7 +108,7 @@ function uncachedVerdict(evidence: Evidence): Verdict {
 		return unknown('admitted', 'the bot answered with no turn, so it was probably a command');
 	const dropped = droppedVerdict(admission);
 	if (dropped) return dropped;
-	if (isCacheWhole && admission?.verdict === 'pairing') return byConfig('pairing', admission);
+	if (isCacheWhole && admission?.verdict === 'pairing') return pairingVerdict(byConfig('pairing', admission), evidence);
 	if (isCacheWhole && admission?.verdict === 'unchecked' && admission.check === 'sender') {
 		const reason =
 			'probably its sender is not in the room’s list; who wrote is not stored, and a reaction looks the same';
@@ -104,8 +133,6 @@ export function verdictWithoutTurn(evidence: Evidence): Verdict {
 	if (isEdit) return {...unknown('admitted', 'an edit of an earlier message'), basis: 'stored'};
 	if (!request) return uncachedVerdict(evidence);
 	const source = admission?.verdict === 'pairing' ? admission.source : undefined;
-	return {
-		...stored('pairing', 'admitted', 'the sender was asked to pair, and had not been approved', 'Approve the request.'),
-		source,
-	};
+	const verdict = stored('pairing', 'admitted', 'the sender was asked to pair, and had not been approved');
+	return pairingVerdict({...verdict, source}, evidence);
 }

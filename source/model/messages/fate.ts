@@ -47,6 +47,10 @@ export type Evidence = {
 	/** The chat's cached messages from its arrival on, oldest first. */
 	readonly later: readonly CachedMessage[];
 	readonly request?: PairingRequest;
+	/** How its sender stands today. */
+	readonly pairingNow: () => 'approved' | 'requested' | undefined;
+	/** The message that keeps failing at the head of its queue, which may be itself. */
+	readonly blocker?: Arrival;
 	/** Unset while the config cannot be loaded, or if the lane says too little. */
 	readonly admission?: Admission;
 	readonly withholding?: Withholding;
@@ -89,5 +93,12 @@ const drops = new Set<Fate>(['pairing', 'dm-blocked', 'group-blocked', 'group-se
 const failures = new Set<Fate>(['run-failed', 'aborted', 'interrupted', 'send-failed']);
 
 /** A policy stopped it, or something went wrong. A room's chatter that did not address the bot is neither. */
-export const troubleOf = (fate: Fate, {status}: Pick<Arrival, 'status'>): 'drop' | 'failure' | undefined =>
-	failures.has(fate) || status === 'failed' ? 'failure' : drops.has(fate) ? 'drop' : undefined;
+export const troubleOf = (
+	fate: Fate,
+	{arrival, blocker}: Pick<Evidence, 'arrival' | 'blocker'>,
+): 'drop' | 'failure' | undefined =>
+	failures.has(fate) || arrival.status === 'failed' || (blocker && fate === 'in-progress')
+		? 'failure'
+		: drops.has(fate)
+			? 'drop'
+			: undefined;
