@@ -26,10 +26,10 @@ export function merged(hits: readonly AgentHit[]): AgentHit[] {
 	const said = new Map<string, number>();
 	return [...new Map(hits.map(hit => [hit.id, hit])).values()]
 		.sort((a, b) => a.at - b.at || (a.id < b.id ? 1 : -1))
-		.filter(({agentId, key, role, snippet, at}) => {
+		.filter(({agentId, key, role, snippet, at, isMirror}) => {
 			const words = `${agentId} ${key} ${snippet}`;
 			if (role !== 'assistant') return true;
-			if (at - (said.get(words) ?? -Infinity) < copyTime) return false;
+			if (isMirror && at - (said.get(words) ?? -Infinity) < copyTime) return false;
 			said.set(words, at);
 			return true;
 		})

@@ -11,7 +11,14 @@ export type Query = {
 	readonly fragment: string;
 };
 
-export type Hit = {readonly key: string; readonly at: number; readonly role: string; readonly snippet: string};
+export type Hit = {
+	readonly key: string;
+	readonly at: number;
+	readonly role: string;
+	readonly snippet: string;
+	/** It may be the gateway's copy of the reply just before it. */
+	readonly isMirror?: boolean;
+};
 
 /** `indexed` is what the gateway's index finds at once, and `rest` whatever that can miss. */
 export type SearchPart = 'indexed' | 'rest';
@@ -54,9 +61,13 @@ export function parseQuery(typed: string): Query {
 }
 
 /** The gateway indexes what people and the agent said, and no tool's input or result. */
-export function hitIn(query: Query, key: string, {kind, role = '', at, text}: TranscriptEntry): Hit | undefined {
+export function hitIn(
+	query: Query,
+	key: string,
+	{kind, role = '', at, text, isMirror}: TranscriptEntry,
+): Hit | undefined {
 	const snippet = kind === 'turn' && text && ['user', 'assistant'].includes(role) ? query.snippetOf(text) : undefined;
-	return snippet === undefined ? undefined : {key, at, role, snippet};
+	return snippet === undefined ? undefined : {key, at, role, snippet, isMirror};
 }
 
 /** Adds hits to others, and keeps the newest. */

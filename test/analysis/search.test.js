@@ -104,6 +104,14 @@ test('the copy that the gateway keeps of a reply is no second hit', () => {
 	expect(searcher(state.index())('paid')).toEqual([1]);
 });
 
+test.each(['indexed', 'unindexed'])('the same reply to two quick messages is two hits, %s', kind => {
+	const state = inSqlite(['hello'])
+		.reply(key(0), 'Paid.', {at: at(1)})
+		.message(key(0), 'irc', 'direct:p', {text: 'and the other?', at: at(1) + 1000})
+		.reply(key(0), 'Paid.', {at: at(1) + 2000});
+	expect(searcher(kind === 'indexed' ? state.index() : state)('paid')).toHaveLength(2);
+});
+
 test('the command leaves the text out unless asked, and says when it stops short', () => {
 	const {dir} = stores.indexed(texts);
 	expect(ask(dir, ['search', 'late']).json).toMatchObject({

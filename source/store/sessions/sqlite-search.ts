@@ -3,7 +3,7 @@ import type {TranscriptEntry} from '../../model/transcript.js';
 import {collect, type Task} from '../../util/task.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
-type Row = [rowid: number, text: string, key: string | null, role: string, at: number | string];
+type Row = [rowid: number, text: string, key: string | null, role: string, at: number | string, sessionId: string];
 
 const rowsPerPage = 100;
 const rowsPerScan = 2000;
@@ -14,7 +14,7 @@ const indexState = 'session_transcript_index_state';
 
 /** A session whose index is being rebuilt gets no key here, and is read from its transcript. */
 const selectRows = `SELECT rowid, text, (SELECT session_key FROM session_windows AS w LEFT JOIN ${indexState} USING (session_id)
-	WHERE w.session_id = ${index}.session_id AND NOT ifnull(needs_rebuild, 0)), role, timestamp FROM ${index}`;
+	WHERE w.session_id = ${index}.session_id AND NOT ifnull(needs_rebuild, 0)), role, timestamp, session_id FROM ${index}`;
 
 function* matching(database: ReadOnlyDatabase, phrases: string): Generator<Row[]> {
 	const sql = `${selectRows} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ${rowsPerPage}`;
@@ -43,12 +43,36 @@ function* scanning(database: ReadOnlyDatabase, {fragment, phrases}: Query): Gene
 	}
 }
 
-function* hitsIn(pages: Iterable<Row[]>, query: Query, most: number): Task<Hit[]> {
+/** A reply and its copy are this many rows apart at most, counting those of other sessions. */
+const furthestCopy = 200;
+
+/** The index does not mark the gateway's copy of a reply. It has the same text, and no prompt before it. */
+function isCopy(
+	database: ReadOnlyDatabase,
+	[rowid, text, , , , sessionId]: Row,
+	[earlierRowid, earlierText]: Row,
+): boolean {
+	const sql = `SELECT 1 FROM ${index} WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)
+		AND session_id = ? AND role = 'user' LIMIT 1`;
+	return (
+		text.trim() === earlierText.trim() &&
+		rowid - earlierRowid <= furthestCopy &&
+		!database.value(sql, earlierRowid, rowid, sessionId)
+	);
+}
+
+function* hitsIn(database: ReadOnlyDatabase, pages: Iterable<Row[]>, query: Query, most: number): Task<Hit[]> {
 	const hits: Hit[] = [];
+	const laterReplies = new Map<string, {row: Row; hit: Hit; place: number}>();
 	for (const rows of pages) {
-		for (const [, text, key, role, at] of rows) {
+		for (const row of rows) {
+			const [, text, key, role, at, sessionId] = row;
 			const hit = key === null ? undefined : hitIn(query, key, {kind: 'turn', role, at: Number(at), text});
-			if (hit) hits.push(hit);
+			if (!hit) continue;
+			const later = role === 'assistant' ? laterReplies.get(sessionId) : undefined;
+			if (later && isCopy(database, later.row, row)) hits[later.place] = {...later.hit, isMirror: true};
+			if (role === 'assistant') laterReplies.set(sessionId, {row, hit, place: hits.length});
+			hits.push(hit);
 		}
 		if (hits.length >= most) break;
 		yield;
@@ -83,10 +107,10 @@ export function* searchDatabase(
 	const {phrases} = query;
 	if (part === 'indexed')
 		return hasIndex
-			? yield* hitsIn(phrases ? matching(database, phrases) : scanning(database, query), query, most)
+			? yield* hitsIn(database, phrases ? matching(database, phrases) : scanning(database, query), query, most)
 			: [];
 
-	let hits: readonly Hit[] = hasIndex && phrases ? yield* hitsIn(scanning(database, query), query, most) : [];
+	let hits: readonly Hit[] = hasIndex && phrases ? yield* hitsIn(database, scanning(database, query), query, most) : [];
 	for (const [sessionId, key] of yield* unindexed(database, hasIndex)) {
 		hits = newest(hits, yield* collect(transcriptOf(sessionId), entry => hitIn(query, key, entry)), most);
 		yield;
