@@ -37,7 +37,8 @@ function testOf(word: string): Test {
 	const [, not, name, value = ''] = /^(!?)(is|kind):(.*)$/s.exec(word) ?? [];
 	if (!name) {
 		requireKnownField(word, ['is', 'kind']);
-		return ({label, key, status}) => searchForm(`${label} ${key ?? ''} ${status ?? ''}`).includes(searchForm(word));
+		return ({label, key, status, error}) =>
+			searchForm(`${label} ${key ?? ''} ${status ?? ''} ${error ?? ''}`).includes(searchForm(word));
 	}
 	const test: Test | undefined =
 		name === 'kind'

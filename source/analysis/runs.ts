@@ -23,6 +23,8 @@ export type Run = {
 	readonly isFromGateway?: boolean;
 	readonly startedAt?: number;
 	readonly endedAt?: number;
+	/** How long a child that has ended spent running. */
+	readonly runtimeMs?: number;
 	readonly error?: string;
 	readonly delivery?: string;
 	/** Its row is still stored. */
@@ -128,6 +130,7 @@ function runOfRow(snapshot: Snapshot, session: Session, task: TaskRun | undefine
 		isFromGateway: live !== undefined,
 		startedAt: runStartedAt ?? task?.startedAt ?? session.sessionStartedAt,
 		endedAt: (live ?? isActive(status)) ? undefined : (endedAt ?? task?.endedAt ?? undefined),
+		runtimeMs: roleOf(session) === 'child' && !live && !isActive(status) ? session.runtimeMs : undefined,
 		error: isFailure(status) && !live ? (trouble?.error ?? task?.error ?? undefined) : undefined,
 		delivery: deliveryOf(task) ?? undelivered,
 		hasSession: true,

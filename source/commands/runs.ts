@@ -6,9 +6,23 @@ import type {Command} from './command.js';
 import {withNulls} from './json-fields.js';
 
 function runFields(run: RunNode) {
-	const {kind, agentId, key, parent, jobId, label, status, startedAt, endedAt, error, delivery} = run;
+	const {kind, agentId, key, parent, jobId, label, status, startedAt, endedAt, runtimeMs, error, delivery} = run;
 	const source = run.isFromGateway ? 'gateway' : 'disk';
-	return withNulls({kind, agentId, key, parent, jobId, label, status, source, startedAt, endedAt, error, delivery});
+	return withNulls({
+		kind,
+		agentId,
+		key,
+		parent,
+		jobId,
+		label,
+		status,
+		source,
+		startedAt,
+		endedAt,
+		runtimeMs,
+		error,
+		delivery,
+	});
 }
 
 export const runRuns: Command = ({ask, input, overview}) => {

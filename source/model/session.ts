@@ -27,6 +27,8 @@ export type Session = {
 	readonly createdAt?: number;
 	readonly runStartedAt?: number;
 	readonly endedAt?: number;
+	/** A child's start is that of its first run, and this leaves out the waits between its runs. */
+	readonly runtimeMs?: number;
 	readonly pinnedAt?: number;
 	readonly archivedAt?: number;
 	readonly archiveReason?: string;
@@ -141,6 +143,7 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 		createdAt: asNumber(entry.createdAt),
 		runStartedAt: asNumber(entry.startedAt),
 		endedAt: asNumber(entry.endedAt),
+		runtimeMs: asNumber(entry.runtimeMs),
 		pinnedAt: asNumber(entry.pinnedAt),
 		archivedAt: asNumber(entry.archivedAt),
 		archiveReason: asText(entry.archiveReason),

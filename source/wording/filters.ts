@@ -12,6 +12,9 @@ export const filterHelp = {
 		'from:NAME chat:ID fate:pairing channel:slack account:work key:KEY',
 		'is:unanswered is:dropped is:failed is:inferred',
 	],
-	runs: ['A word matches a name, a key or a state.', 'is:failed is:running kind:child kind:cron kind:session'],
+	runs: [
+		'A word matches a name, a key, a state or an error.',
+		'is:failed is:running kind:child kind:cron kind:session',
+	],
 	events: ['session:TEXT kind:TEXT actor:TEXT, or a word for any of the three.'],
 };

@@ -13,12 +13,11 @@ import {age, fullTime, relative, span} from './time.js';
 const kinds = {session: 'session', child: 'child', cron: 'cron run', job: 'cron job'};
 
 /** While it runs nothing finer than minutes shows, so that the screen stays still. */
-function elapsed({status, startedAt, endedAt}: RunNode, {now}: Clock): string {
+function elapsed({status, startedAt, endedAt, runtimeMs}: RunNode, {now}: Clock): string {
 	if (startedAt === undefined) return '';
 	if (endedAt === undefined) return isActive(status) ? span(now - startedAt) : '';
-	return endedAt - startedAt < minute
-		? `${Math.max(0, Math.round((endedAt - startedAt) / second))}s`
-		: span(endedAt - startedAt);
+	const took = runtimeMs ?? endedAt - startedAt;
+	return took < minute ? `${Math.max(0, Math.round(took / second))}s` : span(took);
 }
 
 function stateLine({status, isFromGateway, job}: RunNode): Line {

@@ -173,6 +173,12 @@ test('children that are each other’s parents are still listed', () => {
 	expect(run(['--state-dir', dir, 'runs', 'subagent']).stdout.match(/^(└ )?subagent:[ab] /gm)).toHaveLength(2);
 });
 
+test('a child took the time of its runs, without the waits between them, and is found by its error', () => {
+	const times = {startedAt: now - 600_000, endedAt: now, runtimeMs: 3000};
+	const {dir} = office().put({'agent:main:subagent:a': {...times, status: 'failed', lastRunError: '418 teapot'}});
+	expect(run(['--state-dir', dir, 'runs', 'teapot']).stdout).toMatch(/subagent:a .* failed .* 3s /);
+});
+
 test('cleanup --sizes gives each session’s size and what fills the database', () => {
 	const state = office().reply(bram, 'x'.repeat(500_000));
 	const [{rows, tables}] = ask(state.dir, ['cleanup', '--sizes']).json.stores;
