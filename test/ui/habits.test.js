@@ -22,6 +22,15 @@ test('the palette lists what applies here, narrows as it is typed into, and runs
 	await terminal.until(({screen}) => !screen.includes('Commands'));
 });
 
+test.each([
+	['arch', 'Archive or unarchive it'],
+	['cost', 'Sort by cost'],
+])('%j in the palette selects the closest fit', async (typed, command) => {
+	const terminal = await openOn();
+	terminal.press(':', typed);
+	await terminal.until(new RegExp(`: ${typed} [^]*▸ ${command}`));
+});
+
 test('the caret moves in a filter, in a form and in a prompt', async () => {
 	const terminal = await openOn();
 	terminal.press('/', 'grden', 'home', 'right', 'a', 'enter');

@@ -1,4 +1,4 @@
-import {clamp, matching} from '../../util/values.js';
+import {clamp, fold, matching} from '../../util/values.js';
 import {dialogPane, type State} from '../state.js';
 import {bothWays, type Controls, type KeyBinding} from './binding.js';
 
@@ -14,7 +14,13 @@ export function commandsAmong(bindings: readonly KeyBinding[], typed: string): r
 		if (key && !commands.has(name) && !keys.includes('ctrl+p')) commands.set(name, {name, key});
 		for (const other of keys) taken.add(other);
 	}
-	return matching([...commands.values()], typed, ({name}) => name);
+	const words = fold(typed).split(/\s+/).filter(Boolean);
+	const found = matching([...commands.values()], typed, ({name}) => name);
+	const isAtWordStarts = ({name}: Command) => Number(words.every(word => ` ${fold(name)}`.includes(` ${word}`)));
+	// The closest fit comes first, since Enter runs it.
+	return words.length === 0
+		? found
+		: found.toSorted((a, b) => isAtWordStarts(b) - isAtWordStarts(a) || a.name.length - b.name.length);
 }
 
 export const selectedCommand = ({places}: State, commands: readonly Command[]): number =>
