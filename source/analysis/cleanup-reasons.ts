@@ -28,7 +28,7 @@ const lengths = [
 	[second, 'second'],
 ] as const;
 
-function inWords(milliseconds: number): string {
+export function lengthInWords(milliseconds: number): string {
 	const [length, unit] = lengths.find(([size]) => milliseconds >= size) ?? lengths[3];
 	return count(Math.round(milliseconds / length), unit);
 }
@@ -37,8 +37,8 @@ type Judged = {readonly limits: Limits; readonly rules: Rules; readonly now: num
 
 function outlook({pass, at}: NonNullable<PlannedRow['due']>, now: number): string {
 	if (pass === 'reaper')
-		return `the cron reaper deletes it ${at < now ? 'at its next run' : `in ${inWords(at - now)}`}`;
-	return `${inWords(at - now)} short of ${pass === 'age' ? 'pruneAfter' : 'archiveDashboardAfter'}`;
+		return `the cron reaper deletes it ${at < now ? 'at its next run' : `in ${lengthInWords(at - now)}`}`;
+	return `${lengthInWords(at - now)} short of ${pass === 'age' ? 'pruneAfter' : 'archiveDashboardAfter'}`;
 }
 
 /** A protection does not hold against every rule, so the first one that will take the row is named beside it. */
@@ -51,7 +51,7 @@ function keptReason({protection, due, session}: PlannedRow, {now, limits}: Judge
 function baseReason(row: PlannedRow, judged: Judged): string {
 	const {session, pass} = row;
 	const {limits, now} = judged;
-	const unwritten = inWords(now - (session.updatedAt ?? now));
+	const unwritten = lengthInWords(now - (session.updatedAt ?? now));
 	switch (pass) {
 		case 'missing':
 			return 'no message in its transcript (--fix-missing)';
@@ -60,7 +60,7 @@ function baseReason(row: PlannedRow, judged: Judged): string {
 		case 'probe':
 			return 'model probe over a day old, in a store over maxEntries';
 		case 'dashboard':
-			return `idle ${inWords(now - activityOf(session))}, past archiveDashboardAfter ${exactDuration(limits.archiveDashboardAfter ?? 0)}`;
+			return `idle ${lengthInWords(now - activityOf(session))}, past archiveDashboardAfter ${exactDuration(limits.archiveDashboardAfter ?? 0)}`;
 		case 'age':
 			return `${unwritten} old, past pruneAfter ${exactDuration(limits.pruneAfter)}`;
 		case 'cap':

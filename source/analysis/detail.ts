@@ -68,7 +68,10 @@ export function detailOf(
 			: [];
 	const [ofRow, ofTurn] = hasFailed ? [outcome.error, lastTurn && errorIn(lastTurn)] : [];
 	// The row's error is often the turn's, with its middle left out.
-	const errors = [ofRow && !ofTurn?.startsWith(ofRow.slice(0, 20)) && ofRow, ofTurn].filter(Boolean);
+	const errors = [
+		ofRow && !ofTurn?.startsWith(ofRow.slice(0, 20)) && (ofTurn ? ofRow.replace(/\.$/, '') : ofRow),
+		ofTurn,
+	].filter(Boolean);
 	return {
 		error: errors.join(': ') || undefined,
 		toolOnly: toolOnly && {

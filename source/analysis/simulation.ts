@@ -228,6 +228,9 @@ export function* simulate(baseline: Baseline, config: Config): Task<Simulation> 
 	};
 }
 
+export const othersUnread = (agentId: string): string =>
+	`Only the conversations of ${agentId} were read, and those of other agents may move too.`;
+
 export const scopeEdit = (scope: DmScope): Edit => ({path: ['session', 'dmScope'], value: scope});
 
 export const dmScopeOf = (config: Config): DmScope => config.settings?.session?.dmScope ?? 'main';

@@ -1,8 +1,9 @@
+import {othersUnread} from '../analysis/simulation.js';
 import {dmScopes, type DmScope} from '../model/settings.js';
 import type {SimulationReport} from '../questions/simulation.js';
 import {flow} from '../terminal/flow.js';
 import {dim} from '../terminal/line.js';
-import type {Section} from '../terminal/output.js';
+import {printNote, type Section} from '../terminal/output.js';
 import {columnsOver, printedTable, type Column} from '../terminal/table.js';
 import {unique} from '../util/values.js';
 import {figureColumns, fragmentBlocks, landingLine, moveColumns} from '../wording/simulation.js';
@@ -73,6 +74,7 @@ export const runSimulate: Command = async ({ask, flags, overview}) => {
 		flags[name] ? {path: ['session', name], value: flags[name]} : [],
 	);
 	const answer = ask('simulation', {edits});
+	if (overview.agentId) printNote(othersUnread(overview.agentId));
 	if ('scopes' in answer) return comparison(answer.scopes, overview.dmScope);
 	const {moves, consequences, fragment} = answer.proposal;
 	return {

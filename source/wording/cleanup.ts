@@ -1,5 +1,5 @@
 import type {CleanupPlan, History, StorePlan} from '../analysis/cleanup.js';
-import {reasonOf} from '../analysis/cleanup-reasons.js';
+import {lengthInWords, reasonOf} from '../analysis/cleanup-reasons.js';
 import {sizeIn, type StoreSizes} from '../analysis/sizes.js';
 import type {EvictionStep} from '../model/cleanup/disk.js';
 import type {CleanupAction, PlannedRow} from '../model/cleanup/plan.js';
@@ -138,7 +138,7 @@ function automaticInWords({upkeep}: StorePlan, {limits, rules, now}: CleanupPlan
 	const ageing =
 		overdue > 0
 			? `will take ${count(overdue, 'aged row')} ${when}`
-			: next?.due && `will ${next.due.action} ${next.session.key} in ${span(next.due.at - now)}`;
+			: next?.due && `will ${next.due.action} ${next.session.key} in ${lengthInWords(next.due.at - now)}`;
 	const cap =
 		counted >= trigger
 			? `will cut ${counted} rows back to ${limits.maxEntries} ${when}`

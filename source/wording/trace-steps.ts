@@ -57,7 +57,7 @@ function mismatchInWords(mismatch: Mismatch, {peer, binding, ...rule}: BindingRu
 		acp: takesAcpBindings(message) ? forPeer : noAcp,
 		channel: `is for the channel ${rule.channel}`,
 		account: binding.match.accountId?.trim()
-			? `is for the account ${rule.accountId}`
+			? `is for the account ${rule.unsetFields?.includes('accountId') ? binding.match.accountId : rule.accountId}`
 			: 'names no account, so it fits only "default"',
 		'blank-peer': 'has a blank peer id, which matches nothing',
 		peer: forPeer,

@@ -121,6 +121,32 @@ describe('a roster with no default', () => {
 	});
 });
 
+describe('advice on shared DMs claims no more than is known', () => {
+	const open = {channels: {irc: {dmPolicy: 'open', allowFrom: ['*']}}};
+	const agents = {entries: {main: {default: true}, support: {}}};
+	const sharing = config => dms(configured(config), ['irc', 'ann'], ['irc', 'bo']);
+
+	test('no reset is offered while the config does not load', () => {
+		const {fix} = findingIn(sharing({session: {dmScope: 'per-user'}}), 'dm-shared');
+		expect(fix).toEqual({summary: expect.stringMatching(/^Mend the config first/)});
+	});
+
+	test('a binding whose agent is an unset variable predicts nothing', () => {
+		const bound = agentId => configured({...open, agents, bindings: [{agentId, match: {channel: 'irc'}}]});
+		expect([bound('support'), bound('${WHO}')].map(install => findingIn(install, 'dm-shared')?.keys)).toEqual([
+			['agent:support:main'],
+			undefined,
+		]);
+	});
+
+	test('with --agent, the other agents’ sessions are left out, and a fix says that they may move too', () => {
+		const {dir} = sharing({...open, agents});
+		const found = agent => ask(dir, ['check', '--agent', agent]).json.findings.filter(({id}) => id === 'dm-shared');
+		expect([found('support'), found('main')[0].fix.summary]).toEqual([[], expect.stringContaining('may move too')]);
+		expect(run(['--state-dir', dir, 'simulate', '--agent', 'main']).stderr).toContain('may move too');
+	});
+});
+
 describe('a mistyped binding', () => {
 	const fixFor = (binding, agents = {entries: {main: {default: true}, support: {}, agent1: {}}}) =>
 		findingIn(

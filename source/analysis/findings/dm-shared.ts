@@ -12,10 +12,11 @@ import type {Snapshot} from '../../store/snapshot.js';
 import {collect, type Task} from '../../util/task.js';
 import {asList, asRecord, count, groupBy, unique} from '../../util/values.js';
 import {nameOf} from '../conversations.js';
+import {doubtfulBindings} from '../landing.js';
 import {linksOf, routerOf} from '../lookup.js';
 import {chatsIn, type NamedChatRecord} from '../senders.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
-import {asFragment, ifAny, listed, type Diagnosis, type Facts} from './finding.js';
+import {asFragment, ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
 
 type Writer = NamedChatRecord & {readonly person: string};
 type Shared = {readonly session: Session; readonly ever: readonly Writer[]; readonly now: readonly Writer[]};
@@ -35,6 +36,19 @@ function separatingEdits({config}: Snapshot): Edit[] | undefined {
 	);
 	const edits = [...(dmScopeOf(config) === 'main' ? [scopeEdit('per-channel-peer')] : []), ...overrides];
 	return edits.length > 0 ? asFragment(config, edits) : undefined;
+}
+
+function fixForShared(snapshot: Snapshot, {agentId, key}: Session, edits: Edit[] | undefined): Fix {
+	// A reset alone loses the context, and the sharing would go on.
+	if (!snapshot.config.settings)
+		return {summary: 'Mend the config first. Until it loads, it is not known whether its dmScope separates them.'};
+	return {
+		edits,
+		summary: edits
+			? 'Give each sender a session with this scope. Then reset the shared session, which still holds what they wrote.'
+			: 'Still to do: reset the shared session, which holds what they all wrote.',
+		command: commandFor(snapshot, 'clawloupe', '--agent', agentId, 'reset', '--', key),
+	};
 }
 
 function observed(snapshot: Snapshot, shared: readonly Shared[]): Diagnosis[] {
@@ -57,13 +71,7 @@ function observed(snapshot: Snapshot, shared: readonly Shared[]): Diagnosis[] {
 			cause: 'now',
 			severity: 'critical',
 			title: `${peopleIn(first.now)} people share one DM context${current.length > 1 ? `, and ${count(current.length - 1, 'other session')} ${current.length > 2 ? 'are' : 'is'} shared too` : ''}`,
-			fix: {
-				edits,
-				summary: edits
-					? 'Give each sender a session with this scope. Then reset the shared session, which still holds what they wrote.'
-					: 'Still to do: reset the shared session, which holds what they all wrote.',
-				command: commandFor(snapshot, 'clawloupe', '--agent', first.session.agentId, 'reset', '--', first.session.key),
-			},
+			fix: fixForShared(snapshot, first.session, edits),
 		})),
 		...ifAny(past, first => ({
 			...describe(past, 'ever', first),
@@ -88,7 +96,7 @@ function observed(snapshot: Snapshot, shared: readonly Shared[]): Diagnosis[] {
 }
 
 /** Where the DMs of everyone that the channels admit would land. */
-function admitted({config}: Snapshot) {
+function admitted({config, agentId}: Snapshot) {
 	const router = routerOf(config);
 	return configuredChannels(router.settings).flatMap(channel =>
 		[...router.accountsOf(channel).byId].flatMap(([accountId, account]) => {
@@ -101,8 +109,14 @@ function admitted({config}: Snapshot) {
 				.filter(id => !id.includes('${'));
 			const isOpen = allowed.includes('*') || (policy === 'open' && allowed.length === 0);
 			return (isOpen ? ['anyone', 'anyone else'] : allowed).flatMap(id => {
-				const {sessionKey: key, missing} = routeMessage(router, {channel, accountId, peer: {kind: 'direct', id}});
-				return key && !missing ? {key, channel, accountId, isOpen, person: personOf(router.findLink, channel, id)} : [];
+				const message = {channel, accountId, peer: {kind: 'direct', id}} as const;
+				const route = routeMessage(router, message);
+				const {sessionKey: key, missing} = route;
+				const isKnown = !missing && doubtfulBindings(router, message, route).length === 0;
+				const isInScope = (agentId ?? route.agentId) === route.agentId;
+				return key && isKnown && isInScope
+					? {key, channel, accountId, isOpen, person: personOf(router.findLink, channel, id)}
+					: [];
 			});
 		}),
 	);

@@ -40,11 +40,19 @@ function retirement({snapshot, now, config, baseline}: Predictions, group: reado
 		dmScopeOf(config) === 'main' &&
 		rows.some(isPeerRow) &&
 		!baseline.placements.some(({current}) => current.key?.includes(':direct:'));
+	const unlessIsolating =
+		dmScopeOf(config) === 'main' ? ' Keep a person’s row if you mean to isolate DMs, which may use it again.' : '';
 	if (fitsFlag && snapshot.sessions.filter(isPeerRow).every(isUnused))
-		return {summary: `${advice} ${noCarry}`, command: commandFor(snapshot, 'clawloupe', 'cleanup', '--fix-dm-scope')};
+		return {
+			summary: `${advice}${unlessIsolating} ${noCarry}`,
+			command: commandFor(snapshot, 'clawloupe', 'cleanup', '--fix-dm-scope'),
+		};
 	const row = rows.find(session => isUnused(session) && session.pinnedAt === undefined);
 	if (row)
-		return {summary: `${advice} ${noCarry}`, command: commandFor(snapshot, 'clawloupe', 'archive', '--', row.key)};
+		return {
+			summary: `${advice}${isPeerRow(row) ? unlessIsolating : ''} ${noCarry}`,
+			command: commandFor(snapshot, 'clawloupe', 'archive', '--', row.key),
+		};
 	const flag = fitsFlag ? ' Then cleanup --fix-dm-scope retires the rows of single people.' : '';
 	return {summary: `Nothing to do until the old rows have had no message for a day.${flag} ${noCarry}`};
 }

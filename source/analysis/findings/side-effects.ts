@@ -8,11 +8,15 @@ import {count} from '../../util/values.js';
 import {nameOf, type Conversation} from '../conversations.js';
 import {eachSessionOf, landingOf, leadsTo, type Landing} from '../landing.js';
 import {routerOf} from '../lookup.js';
+import {othersUnread} from '../simulation.js';
 
 const routingSettings = /^(bindings|agents|channels|broadcast|session(\.(scope|dmScope|groupScope|identityLinks)|$))/;
 const mostNames = 3;
 const untilMended =
 	'The gateway keeps its last good config until the whole file is valid. Compare a list with the file before replacing it.';
+
+const fromLastWrite =
+	'The config does not load, so that is counted from where each last wrote, and may not be due to this fix.';
 
 type Moved = {readonly conversation: Conversation; readonly landing: Landing};
 
@@ -27,7 +31,7 @@ function inWords(moved: readonly Moved[], verb: string, describe: (item: Moved) 
  * or take its owner without saying so. Under a config that does not load, a chat is where it last wrote.
  */
 export function* sideEffectsOf(
-	{config, rejectedConfig}: Snapshot,
+	{config, rejectedConfig, agentId}: Snapshot,
 	conversations: readonly Conversation[],
 	edits: readonly Edit[],
 ): Task<string[]> {
@@ -61,6 +65,8 @@ export function* sideEffectsOf(
 			'move to another session',
 			({conversation, landing}) => `${nameOf(conversation)} to ${landing.key ?? ''}`,
 		),
+		...(!today && moved.length > 0 ? [fromLastWrite] : []),
+		...(agentId ? [othersUnread(agentId)] : []),
 		...(recall ? [recallInWords(recall)] : []),
 		...waits,
 	];
