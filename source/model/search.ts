@@ -16,7 +16,7 @@ export type Hit = {
 	readonly at: number;
 	readonly role: string;
 	readonly snippet: string;
-	/** It may be the gateway's copy of the reply just before it. */
+	/** The gateway wrote it, often as a copy of the reply just before it. */
 	readonly isMirror?: boolean;
 };
 

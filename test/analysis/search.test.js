@@ -97,19 +97,21 @@ test('it finds what came before a reset, and what the index has yet to take in',
 	expect(searcher(state)('invoice')).toEqual([9, 2, 0]);
 });
 
-test('the copy that the gateway keeps of a reply is no second hit', () => {
-	const state = inSqlite(['hello'])
-		.reply(key(0), 'Paid.', {at: at(1)})
-		.reply(key(0), 'Paid.', {at: at(1) + 300});
-	expect(searcher(state.index())('paid')).toEqual([1]);
-});
+describe.each(['indexed', 'unindexed'])('a reply that is said again, %s', kind => {
+	const hitsWith = provider => {
+		const state = inSqlite(['hello'])
+			.reply(key(0), 'Paid.', {at: at(1)})
+			.record(key(0), {type: 'message', message: {role: 'assistant', content: 'Paid.', provider}}, at(1) + 300);
+		return searcher(kind === 'indexed' ? state.index() : state)('paid');
+	};
 
-test.each(['indexed', 'unindexed'])('the same reply to two quick messages is two hits, %s', kind => {
-	const state = inSqlite(['hello'])
-		.reply(key(0), 'Paid.', {at: at(1)})
-		.message(key(0), 'irc', 'direct:p', {text: 'and the other?', at: at(1) + 1000})
-		.reply(key(0), 'Paid.', {at: at(1) + 2000});
-	expect(searcher(kind === 'indexed' ? state.index() : state)('paid')).toHaveLength(2);
+	test('is no second hit when it is the gateway’s copy', () => {
+		expect(hitsWith('openclaw')).toEqual([1]);
+	});
+
+	test('is one when the model said it, though no prompt came between', () => {
+		expect(hitsWith('anthropic')).toHaveLength(2);
+	});
 });
 
 test('the command leaves the text out unless asked, and says when it stops short', () => {

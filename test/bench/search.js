@@ -33,7 +33,8 @@ export function makeTurns(stateDir, count) {
 			const role = Math.floor(seq / sessions) % 2 ? 'assistant' : 'user';
 			const event_json = JSON.stringify({type: 'message', timestamp, message: {role, content: text}});
 			insert('transcript_events', {session_id, seq, event_json, created_at: timestamp});
-			insert('session_transcript_fts', {text, session_id, role, timestamp});
+			insert('transcript_event_identities', {session_id, event_id: `e${seq}`, seq, created_at: timestamp});
+			insert('session_transcript_fts', {text, session_id, message_id: `e${seq}`, role, timestamp});
 		}
 	});
 	return stateDir;

@@ -138,9 +138,10 @@ export class State {
 	/** Builds the gateway's full-text index of the main agent's turns so far. */
 	index() {
 		return this.sql(`CREATE VIRTUAL TABLE session_transcript_fts USING fts5(text, session_id UNINDEXED, role UNINDEXED,
-				timestamp UNINDEXED, tokenize = 'unicode61 remove_diacritics 2');
+				timestamp UNINDEXED, message_id UNINDEXED, tokenize = 'unicode61 remove_diacritics 2');
 			INSERT INTO session_transcript_fts SELECT event_json ->> '$.message.content', session_id, event_json ->> '$.message.role',
-				created_at FROM transcript_events WHERE event_json ->> '$.message.role' IN ('user', 'assistant');
+				created_at, 'e' || seq FROM transcript_events WHERE event_json ->> '$.message.role' IN ('user', 'assistant');
+			CREATE TABLE transcript_event_identities AS SELECT session_id, 'e' || seq AS event_id, seq FROM transcript_events;
 			CREATE TABLE session_transcript_index_state AS
 				SELECT session_id, max(seq) AS indexed_seq, 0 AS needs_rebuild FROM transcript_events GROUP BY 1`);
 	}

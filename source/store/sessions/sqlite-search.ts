@@ -2,8 +2,17 @@ import {hitIn, newest, type Hit, type Query, type Search} from '../../model/sear
 import type {TranscriptEntry} from '../../model/transcript.js';
 import {collect, type Task} from '../../util/task.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
+import {readEvent} from './sqlite-transcript.js';
 
-type Row = [rowid: number, text: string, key: string | null, role: string, at: number | string, sessionId: string];
+type Row = [
+	rowid: number,
+	text: string,
+	key: string | null,
+	role: string,
+	at: number | string,
+	sessionId: string,
+	eventId: string,
+];
 
 const rowsPerPage = 100;
 const rowsPerScan = 2000;
@@ -14,7 +23,7 @@ const indexState = 'session_transcript_index_state';
 
 /** A session whose index is being rebuilt gets no key here, and is read from its transcript. */
 const selectRows = `SELECT rowid, text, (SELECT session_key FROM session_windows AS w LEFT JOIN ${indexState} USING (session_id)
-	WHERE w.session_id = ${index}.session_id AND NOT ifnull(needs_rebuild, 0)), role, timestamp, session_id FROM ${index}`;
+	WHERE w.session_id = ${index}.session_id AND NOT ifnull(needs_rebuild, 0)), role, timestamp, session_id, message_id FROM ${index}`;
 
 function* matching(database: ReadOnlyDatabase, phrases: string): Generator<Row[]> {
 	const sql = `${selectRows} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ${rowsPerPage}`;
@@ -43,36 +52,15 @@ function* scanning(database: ReadOnlyDatabase, {fragment, phrases}: Query): Gene
 	}
 }
 
-/** A reply and its copy are this many rows apart at most, counting those of other sessions. */
-const furthestCopy = 200;
-
-/** The index does not mark the gateway's copy of a reply. It has the same text, and no prompt before it. */
-function isCopy(
-	database: ReadOnlyDatabase,
-	[rowid, text, , , , sessionId]: Row,
-	[earlierRowid, earlierText]: Row,
-): boolean {
-	const sql = `SELECT 1 FROM ${index} WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)
-		AND session_id = ? AND role = 'user' LIMIT 1`;
-	return (
-		text.trim() === earlierText.trim() &&
-		rowid - earlierRowid <= furthestCopy &&
-		!database.value(sql, earlierRowid, rowid, sessionId)
-	);
-}
-
 function* hitsIn(database: ReadOnlyDatabase, pages: Iterable<Row[]>, query: Query, most: number): Task<Hit[]> {
 	const hits: Hit[] = [];
-	const laterReplies = new Map<string, {row: Row; hit: Hit; place: number}>();
 	for (const rows of pages) {
-		for (const row of rows) {
-			const [, text, key, role, at, sessionId] = row;
+		for (const [, text, key, role, at, sessionId, id] of rows) {
 			const hit = key === null ? undefined : hitIn(query, key, {kind: 'turn', role, at: Number(at), text});
 			if (!hit) continue;
-			const later = role === 'assistant' ? laterReplies.get(sessionId) : undefined;
-			if (later && isCopy(database, later.row, row)) hits[later.place] = {...later.hit, isMirror: true};
-			if (role === 'assistant') laterReplies.set(sessionId, {row, hit, place: hits.length});
-			hits.push(hit);
+			// Only the transcript marks the gateway's copy of a reply.
+			const isMirror = role === 'assistant' && readEvent(database, sessionId, id).some(entry => entry.isMirror);
+			hits.push({...hit, isMirror});
 		}
 		if (hits.length >= most) break;
 		yield;

@@ -93,6 +93,13 @@ export function* readTranscriptFrom(
 	}
 }
 
+export function readEvent(database: ReadOnlyDatabase, sessionId: string, eventId: string): TranscriptEntry[] {
+	if (!database.hasTable('transcript_event_identities')) return [];
+	const sql = `${selectEvents(database)}
+		AND seq = (SELECT seq FROM transcript_event_identities WHERE session_id = ? AND event_id = ?)`;
+	return database.tuples<EventRow>(sql, sessionId, sessionId, eventId).flatMap(entriesOf);
+}
+
 export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: string): number | undefined {
 	const rows = database.tuples<EventRow>(`${selectEvents(database)} ORDER BY seq LIMIT 1`, sessionId);
 	return rows.flatMap(entriesOf).find(entry => entry.kind === 'start')?.at;
