@@ -1,3 +1,4 @@
+import {isGatewayRunning} from '../model/connection.js';
 import {runItThere, sshRecipe} from '../model/elsewhere.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
@@ -6,7 +7,7 @@ import {asRecord, asText} from '../util/values.js';
 /** Where the gateway is, if the config says that it is not here. Only the host is named, since a URL can hold a secret. */
 export function remoteGatewayOf({savedConfig, gateway}: Snapshot): string | undefined {
 	const {mode, remote} = asRecord(savedConfig.loaded.gateway);
-	if (mode !== 'remote' || gateway.state === 'up' || gateway.state === 'unseen') return undefined;
+	if (mode !== 'remote' || isGatewayRunning(gateway.state)) return undefined;
 	const url = asText(asRecord(remote).url) ?? '';
 	const host = URL.canParse(url) ? new URL(url).hostname : '';
 	// A loopback address is this end of a tunnel.

@@ -1,9 +1,8 @@
 import {jobIdOf} from '../model/session-name.js';
 import type {CronJob} from '../store/shared/run-records.js';
-import {usageError} from '../util/failure.js';
-import {requireKnownField} from '../util/filter-words.js';
-import {addTo, fold, searchForm} from '../util/values.js';
-import {isActive, isFailure, statusOfJob, type Run} from './runs.js';
+import {everyWord, requireKnownField, stateNamed} from '../util/filter-words.js';
+import {addTo, searchForm} from '../util/values.js';
+import {isActive, isFailure, jobKeyOf, statusOfJob, type Run} from './runs.js';
 
 /** A run, or a cron job standing for its latest one. */
 export type RunNode = Omit<Run, 'kind'> & {readonly kind: Run['kind'] | 'job'; readonly job?: CronJob};
@@ -12,7 +11,7 @@ export type TreeRow = RunNode & {readonly depth: number};
 
 export const jobNode = (job: CronJob, hasSession: (key: string) => boolean): RunNode => {
 	const {id, name, agentId = 'main', runningSince, lastRunAt, lastDuration, lastError, lastDelivery} = job;
-	const key = `agent:${agentId}:cron:${id}`;
+	const key = jobKeyOf(agentId, id);
 	return {
 		id: `job ${id}`,
 		kind: 'job',
@@ -40,18 +39,14 @@ function testOf(word: string): Test {
 		return ({label, key, status, error}) =>
 			searchForm(`${label} ${key ?? ''} ${status ?? ''} ${error ?? ''}`).includes(searchForm(word));
 	}
-	const test: Test | undefined =
+	const test: Test =
 		name === 'kind'
 			? ({kind}) => kind.startsWith(value) || (kind === 'job' && 'cron'.startsWith(value))
-			: Object.entries(states).find(([state]) => state.startsWith(value))?.[1];
-	if (!test) throw usageError(`"is:" takes one of: ${Object.keys(states).join(', ')}.`);
+			: stateNamed(states, value);
 	return not ? node => !test(node) : test;
 }
 
-export function runFilter(query: string): Test {
-	const tests = fold(query).split(/\s+/).filter(Boolean).map(testOf);
-	return node => tests.every(test => test(node));
-}
+export const runFilter = (query: string): Test => everyWord(query, testOf);
 
 /** Of a job's runs, a tree with no filter shows this many. */
 const latestRuns = 3;

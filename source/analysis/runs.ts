@@ -90,7 +90,7 @@ export function outcomeOf(snapshot: Snapshot, session: Session): Pick<Run, 'stat
 const deliveryOf = (task: TaskRun | undefined) =>
 	task?.delivery && task.delivery !== 'not_applicable' ? task.delivery : undefined;
 
-const jobKeyOf = (agentId: string, jobId: string) => `agent:${agentId}:cron:${jobId}`;
+export const jobKeyOf = (agentId: string, jobId: string): string => `agent:${agentId}:cron:${jobId}`;
 
 function runOfTask(snapshot: Snapshot, task: TaskRun): Run {
 	const agentId = parseAgentKey(task.key ?? '')?.agentId ?? task.agentId ?? 'main';

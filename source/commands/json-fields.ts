@@ -62,39 +62,26 @@ export function watchFields({cursor, state, stranded, notice}: Watch): Json {
 	};
 }
 
-export function messageFields(journey: Journey): Json {
-	const {
-		at,
-		eventId,
-		senderId,
-		name,
-		roomName,
-		sessionKey,
-		fate,
-		basis,
-		reason,
-		source,
-		advice,
-		command,
-		text,
-		replyText,
-	} = journey;
-	const {channel, accountId, peer, threadId} = journey.message;
-	const stages = journey.stages.map(({stage, outcome, at: time, note}) => withNulls({stage, outcome, at: time, note}));
-	const fields = {
-		at,
-		channel,
-		accountId,
-		eventId,
-		peer,
-		threadId,
-		senderId,
-		name,
-		roomName,
-		sessionKey,
-		fate,
-		basis,
-		reason,
-	};
-	return {...withNulls({...fields, source, advice, command, stages}), text, replyText};
-}
+export const messageFields = ({message, stages, text, replyText, ...journey}: Journey): Json => ({
+	...withNulls({
+		at: journey.at,
+		channel: message.channel,
+		accountId: message.accountId,
+		eventId: journey.eventId,
+		peer: message.peer,
+		threadId: message.threadId,
+		senderId: journey.senderId,
+		name: journey.name,
+		roomName: journey.roomName,
+		sessionKey: journey.sessionKey,
+		fate: journey.fate,
+		basis: journey.basis,
+		reason: journey.reason,
+		source: journey.source,
+		advice: journey.advice,
+		command: journey.command,
+		stages: stages.map(({stage, outcome, at, note}) => withNulls({stage, outcome, at, note})),
+	}),
+	text,
+	replyText,
+});

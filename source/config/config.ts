@@ -3,7 +3,7 @@ import type {ConfigPath, Settings} from '../model/settings.js';
 import {Failure} from '../util/failure.js';
 import {asRecord, asText, unique, type Json} from '../util/values.js';
 import {isSameIssue, type Issue} from './checks.js';
-import {applyEdits, dotted, type Edit} from './edits.js';
+import {applyEdits, dotted, overlap, type Edit} from './edits.js';
 import type {ConfigFiles} from './files/includes.js';
 import type {Environment} from './files/locate.js';
 import {substitute, unsetInWords, withConfigVariables, type UnsetVariable} from './variables.js';
@@ -97,9 +97,7 @@ export function loadedSessionBlock({loaded}: Config): Json {
 }
 
 function originOf(config: Config, place: ConfigPath): string | undefined {
-	const overlaps = ({path: edited}: Edit) =>
-		edited.every((key, index) => index >= place.length || place[index] === key);
-	return config.edits.some(overlaps) ? 'what-if' : config.source.lineOf(place);
+	return config.edits.some(({path}) => overlap(path, place)) ? 'what-if' : config.source.lineOf(place);
 }
 
 /** A config path with the line that holds it, such as `session.reset (openclaw.json:12)`. */

@@ -2,9 +2,8 @@ import type {ConfigPath} from '../model/settings.js';
 import {Failure} from '../util/failure.js';
 import {placeOf} from './checks.js';
 import {cite, describeIssue, type Config} from './config.js';
+import {overlap} from './edits.js';
 import {unsetInWords} from './variables.js';
-
-const overlap = (a: ConfigPath, b: ConfigPath) => a.every((key, index) => index >= b.length || b[index] === key);
 
 /** The first unset variable at or below the setting, in words. */
 export function unsetAt(config: Config, place: ConfigPath): string | undefined {

@@ -18,6 +18,10 @@ const childOf = (node: unknown, key: string): unknown =>
 
 export const valueAt = (tree: unknown, path: ConfigPath): unknown => path.reduce(childOf, tree);
 
+/** One is the other, or lies inside it. */
+export const overlap = (a: ConfigPath, b: ConfigPath): boolean =>
+	a.every((key, index) => index >= b.length || b[index] === key);
+
 function put(node: unknown, [key, ...rest]: ConfigPath, value: unknown, parentKey?: string): unknown {
 	if (key === undefined) return value;
 	if (value === undefined && childOf(node, key) === undefined) return node;

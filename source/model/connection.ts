@@ -88,3 +88,8 @@ export function isBusy(facts: GatewayFacts, session: Session): boolean | undefin
 /** Why a paired gateway's facts are missing, where the operator would expect them. */
 export const whyFactsAreMissing = ({state, message}: Connection): string | undefined =>
 	['not-paired', 'gateway-down', 'not-owner'].includes(state) ? undefined : message;
+
+export type GatewayState = 'up' | 'down' | 'copy' | 'unseen';
+
+/** A gateway holds the directory, on this host or from another. */
+export const isGatewayRunning = (state: GatewayState): boolean => state === 'up' || state === 'unseen';

@@ -53,16 +53,14 @@ export class Observer {
 	}
 
 	/** Adds what has been noted and the turns that can now be told, and says whether there were any. */
-	publish(queriesOf: (agentId: string) => StoreQueries | undefined, {latestSequence, log}: SharedFacts): boolean {
+	publish(queriesOf: (agentId: string) => StoreQueries | undefined, facts: SharedFacts): boolean {
 		const waiting = this.#waiting;
 		this.#waiting = waiting.filter(turn => !this.#tell(turn, queriesOf(turn.session.agentId), waiting));
-		let serial = this.events.at(-1)?.serial ?? 0;
 		const observed = this.#noted
 			.splice(0)
-			.filter(event => !log || event.kind !== 'compacted')
-			.sort((a, b) => a.occurredAt - b.occurredAt)
-			.map(event => ({...event, afterSequence: latestSequence, serial: ++serial}));
-		if (observed.length > 0) this.events = [...this.events, ...observed].slice(-mostObserved);
+			.filter(event => !facts.log || event.kind !== 'compacted')
+			.sort((a, b) => a.occurredAt - b.occurredAt);
+		if (observed.length > 0) this.add(observed, facts, false);
 		return observed.length > 0;
 	}
 

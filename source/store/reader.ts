@@ -3,7 +3,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {lastTouchedVersion} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import type {Environment, Location} from '../config/files/locate.js';
-import {unasked, type Connection} from '../model/connection.js';
+import {isGatewayRunning, unasked, type Connection} from '../model/connection.js';
 import type {Observation, RowChange} from '../model/observe.js';
 import {newestRules, rulesFor} from '../model/releases.js';
 import type {Session} from '../model/session.js';
@@ -273,7 +273,7 @@ export class StateReader {
 		const {startedBy = release.version} = this.#shared.facts;
 		// Under another release, the question is what a start of that one would do.
 		const isOtherRelease = release.source === 'flag' && startedBy !== release.version;
-		const isRunning = ['up', 'unseen'].includes(this.#gateway.state) && !isOtherRelease;
+		const isRunning = isGatewayRunning(this.#gateway.state) && !isOtherRelease;
 		this.#config.judge(this.#release.rules, isRunning ? (this.#shared.facts.lastBootAt ?? 0) : undefined);
 		const {location, zone} = this.options;
 		const install = {

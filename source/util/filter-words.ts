@@ -1,5 +1,6 @@
 import {distance} from 'fastest-levenshtein';
 import {usageError} from './failure.js';
+import {fold} from './values.js';
 
 const sorted = (word: string) => Array.from(word).sort().join('');
 
@@ -20,4 +21,17 @@ export function mistypedField(word: string, fields: readonly string[]): string |
 export function requireKnownField(word: string, fields: readonly string[]): void {
 	const fault = mistypedField(word, fields);
 	if (fault) throw usageError(fault);
+}
+
+/** The test for `is:`, whose value may be only the start of a state. */
+export function stateNamed<Test>(states: Readonly<Record<string, Test>>, value: string): Test {
+	const [, test] = Object.entries(states).find(([state]) => state.startsWith(value)) ?? [];
+	if (!test) throw usageError(`"is:" takes one of: ${Object.keys(states).join(', ')}.`);
+	return test;
+}
+
+/** A filter in which every word must hold. */
+export function everyWord<T>(query: string, testOf: (word: string) => (item: T) => boolean): (item: T) => boolean {
+	const tests = fold(query).split(/\s+/).filter(Boolean).map(testOf);
+	return item => tests.every(test => test(item));
 }

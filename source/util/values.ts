@@ -75,3 +75,7 @@ export function matching<T>(items: readonly T[], query: string, textOf: (item: T
 /** The item some places after another, going round at either end. */
 export const cycled = <T>(items: readonly T[], current: T, by: number): T =>
 	items[(items.indexOf(current) + by + items.length) % items.length] ?? current;
+
+/** The first few by name, and the rest by their number. */
+export const someOf = <T>(items: readonly T[], most: number, describe: (item: T) => string): string =>
+	items.slice(0, most).map(describe).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');

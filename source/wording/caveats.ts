@@ -4,6 +4,7 @@ import {remoteGatewayOf} from '../analysis/remote.js';
 import {describeIssue} from '../config/config.js';
 import {unsetAt} from '../config/doubts.js';
 import {fileConfigOf, lastGoodPath} from '../config/last-good.js';
+import {isGatewayRunning} from '../model/connection.js';
 import type {Snapshot} from '../store/snapshot.js';
 
 function basisOf(snapshot: Snapshot): string {
@@ -11,7 +12,7 @@ function basisOf(snapshot: Snapshot): string {
 	if (rejectedConfig)
 		return `judging by ${path.basename(lastGoodPath(location))}, which the running gateway still uses`;
 	if (!config.settings) return 'answers that rest on it are unknown';
-	const isRunning = gateway.state === 'up' || gateway.state === 'unseen';
+	const isRunning = isGatewayRunning(gateway.state);
 	const basis =
 		config.startup === 'migrates'
 			? 'judging by what start-up rewrites it to'

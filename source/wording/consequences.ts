@@ -3,17 +3,13 @@ import type {Effect, Gathering, Move, Simulation} from '../analysis/simulation.j
 import {recallInWords} from '../model/memory-recall.js';
 import {field, type Block} from '../terminal/flow.js';
 import {dim, good, warn, type Span} from '../terminal/line.js';
-import {count, unique} from '../util/values.js';
+import {count, someOf, unique} from '../util/values.js';
 
 const mostNames = 6;
 
-const someOf = <T>(items: readonly T[], describe: (item: T) => string) =>
-	items.slice(0, mostNames).map(describe).join(', ') +
-	(items.length > mostNames ? ` and ${items.length - mostNames} more` : '');
-
 const conversationsIn = (moves: readonly Move[]) => unique(moves.map(move => move.conversation));
 
-const who = (moves: readonly Move[]) => someOf(conversationsIn(moves), nameOf);
+const who = (moves: readonly Move[]) => someOf(conversationsIn(moves), mostNames, nameOf);
 
 const parties = ({people, rooms}: Gathering) =>
 	[people > 0 && count(people, 'person', 'people'), rooms > 0 && count(rooms, 'room')].filter(Boolean).join(' and ');
@@ -78,7 +74,7 @@ export function consequenceBlocks(simulation: Simulation): Block[] {
 					field(
 						'Left',
 						`${count(leftBehind.length, 'session')} left behind with history that nothing carries over: `,
-						dim(someOf(leftBehind, session => session.key)),
+						dim(someOf(leftBehind, mostNames, session => session.key)),
 					),
 				]
 			: []),

@@ -8,7 +8,8 @@ import {accent, bad, dim, fit, good, strong, warn, type Line, type Span} from '.
 import type {Column} from '../terminal/table.js';
 import {compactKey} from '../terminal/width.js';
 import {capitalised} from '../util/values.js';
-import {fullTime, relative, shortTime} from './time.js';
+import {needsAttention} from './findings.js';
+import {fullTime, relative, timeColumn} from './time.js';
 
 const headlines: Record<Fate, string> = {
 	answered: 'It was answered',
@@ -60,12 +61,7 @@ export function messageColumns(clock: Clock, showsText: boolean): Array<Column<J
 		cell: ({text = ''}) => [text.replaceAll(/\s+/g, ' ')],
 	};
 	return [
-		{
-			title: 'TIME',
-			width: 11,
-			align: 'right',
-			cell: ({at}, width) => [dim((width === Infinity ? fullTime : shortTime)(at, clock))],
-		},
+		timeColumn(clock),
 		{title: 'WHO', share: 2, cell: whoLine},
 		{title: 'WHERE', share: 3, cell: chatLine},
 		{
@@ -146,7 +142,7 @@ export const unrecordedBlocks = ({session, error, findings = []}: SessionDetail,
 			]
 		: []),
 	...(error ? [field('Error', bad(error))] : []),
-	...findings.filter(({severity}) => severity !== 'info').map(({title}) => field('Finding', warn(title))),
+	...findings.filter(needsAttention).map(({title}) => field('Finding', warn(title))),
 ];
 
 export const whyNoArrival =

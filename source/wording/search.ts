@@ -3,19 +3,14 @@ import type {Clock} from '../model/reset.js';
 import {dim, strong} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
 import {compactKey} from '../terminal/width.js';
-import {fullTime, shortTime} from './time.js';
+import {timeColumn} from './time.js';
 
 type NamedHit = Omit<Hit, 'snippet'> & {readonly name: string; readonly snippet?: string};
 
 export const hitColumns = (clock: Clock, showsText: boolean): Array<Column<NamedHit>> => [
 	{title: 'NAME', share: 2, cell: ({name}) => [strong(name)]},
 	{title: 'KEY', share: 3, from: showsText ? 110 : 0, cell: ({key}, width) => [compactKey(key, width)]},
-	{
-		title: 'TIME',
-		width: 11,
-		align: 'right',
-		cell: ({at}, width) => [dim((width === Infinity ? fullTime : shortTime)(at, clock))],
-	},
+	timeColumn(clock),
 	{title: 'FROM', width: 5, cell: ({role}) => [dim(role === 'user' ? 'user' : 'agent')]},
 	...(showsText ? [{title: 'TEXT', share: 6, cell: ({snippet = ''}: NamedHit) => [snippet]}] : []),
 ];

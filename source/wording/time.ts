@@ -1,4 +1,6 @@
 import type {Clock} from '../model/reset.js';
+import {dim} from '../terminal/line.js';
+import type {Column} from '../terminal/table.js';
 import {latestDate, minute, shortDuration} from '../util/units.js';
 import {asText} from '../util/values.js';
 import {systemZone, toWallClock} from '../util/zone.js';
@@ -41,3 +43,11 @@ export const age = (at: number, {now}: Clock): string => (at - now >= minute ? `
 
 export const relative = (at: number, {now}: Clock): string =>
 	at > now ? `in ${span(at - now)}` : `${span(now - at)} ago`;
+
+/** In a printed table, which has no width, the time is in full. */
+export const timeColumn = (clock: Clock): Column<{readonly at: number}> => ({
+	title: 'TIME',
+	width: 11,
+	align: 'right',
+	cell: ({at}, width) => [dim((width === Infinity ? fullTime : shortTime)(at, clock))],
+});

@@ -8,7 +8,7 @@ import type {Column} from '../terminal/table.js';
 import {second} from '../util/units.js';
 import {own} from '../util/values.js';
 import {kindSpan} from './events.js';
-import {fullTime, shortTime} from './time.js';
+import {shortTime, timeColumn} from './time.js';
 
 /** When an incoming message was sent, if it then had to wait for its turn. */
 export const arrivalOf = (entry: TimelineEntry): number | undefined =>
@@ -68,16 +68,7 @@ export function timelineColumns(clock: Clock, showsText: boolean): Array<Column<
 		title: 'TEXT',
 		cell: (entry, width) => [(textIn(entry) ?? '').slice(0, width * 2).replaceAll(/\s+/g, ' ')],
 	};
-	return [
-		{
-			title: 'TIME',
-			width: 11,
-			align: 'right',
-			cell: (entry, width) => [dim((width === Infinity ? fullTime : shortTime)(entry.at, clock))],
-		},
-		{title: 'WHAT', cell: entry => entryLine(entry, clock)},
-		...(showsText ? [text] : []),
-	];
+	return [timeColumn(clock), {title: 'WHAT', cell: entry => entryLine(entry, clock)}, ...(showsText ? [text] : [])];
 }
 
 export const whyNoEntries = (problems: readonly Problem[], agentId: string): string =>

@@ -2,18 +2,14 @@ import type {Destination} from '../analysis/trace.js';
 import type {Clock} from '../model/reset.js';
 import {field, type Block} from '../terminal/flow.js';
 import {bad, dim, good, strong, title, warn, type Line, type Span} from '../terminal/line.js';
+import {capitalised} from '../util/values.js';
 import {resetBlocks} from './reset.js';
 import {refusalInWords, senderBlocks} from './session.js';
 import {relative} from './time.js';
 import type {TraceReport, TraceStep} from './trace-steps.js';
 
 function stepBlock({step, outcome, reason, source}: TraceStep): Block {
-	if (step !== 'binding')
-		return field(
-			step.replace(/^./, letter => letter.toUpperCase()),
-			reason,
-			dim(source ? `  ${source}` : ''),
-		);
+	if (step !== 'binding') return field(capitalised(step), reason, dim(source ? `  ${source}` : ''));
 	const body: Line = outcome === 'won' ? [strong(`${source ?? ''} ${reason}`)] : [dim(source ?? ''), ` ${reason}`];
 	return {label: [outcome === 'won' ? good('✓ ') : dim('✗ ')], body};
 }

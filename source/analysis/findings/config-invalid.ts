@@ -4,6 +4,7 @@ import {correctionOf} from '../../config/correct.js';
 import {fileConfigOf} from '../../config/last-good.js';
 import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
 import {startupInWords} from '../../config/startup.js';
+import {isGatewayRunning} from '../../model/connection.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {asRecord, count, unique} from '../../util/values.js';
 import {ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
@@ -79,7 +80,7 @@ function unsetVariables({gateway}: Snapshot, config: Config): Diagnosis[] {
 	return ifAny(issues, () => ({
 		cause: 'unset-variable',
 		// A gateway that runs has most likely found it.
-		severity: gateway.state === 'up' || gateway.state === 'unseen' ? 'info' : 'warning',
+		severity: isGatewayRunning(gateway.state) ? 'info' : 'warning',
 		title: 'A setting uses a variable that is not set',
 		basis: 'predicted',
 		keys: [],

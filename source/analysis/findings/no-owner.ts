@@ -25,10 +25,11 @@ function bindingsFor(chats: readonly Placement[], roster: readonly string[]): Bi
 export function noOwner({config, router}: Predictions, unowned: readonly Placement[]): Diagnosis[] {
 	const accounts = groupBy(unowned, ({conversation: {message}}) => `${message.channel}, account ${message.accountId}`);
 	const roster = rosterOf(router.settings).map(agent => agent.id);
-	const added = [...accounts.values()].flatMap(chats => bindingsFor(chats, roster));
+	const perAccount = [...accounts.values()].map(chats => bindingsFor(chats, roster));
+	const added = perAccount.flat();
 	const edits =
 		added.length > 0 ? [{path: ['bindings'], value: [...asList(config.written.bindings), ...added]}] : undefined;
-	const isPartial = [...accounts.values()].some(chats => bindingsFor(chats, roster).length === 0);
+	const isPartial = perAccount.some(bindings => bindings.length === 0);
 	return ifAny(unowned, first => ({
 		cause: 'no-owner',
 		severity: 'warning',

@@ -1,12 +1,11 @@
-import {commandFor} from '../../config/command-for.js';
 import {shortDuration} from '../../util/units.js';
 import {count} from '../../util/values.js';
-import {openRequests} from '../messages/waiting.js';
+import {openRequests, pairingCommand} from '../messages/waiting.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 export function pairingWaiting({snapshot, now}: Facts): Diagnosis[] {
 	const waiting = openRequests(snapshot, now);
-	return ifAny(waiting, ({channel, accountId}) => ({
+	return ifAny(waiting, first => ({
 		cause: 'waiting',
 		severity: 'info',
 		title: `${count(waiting.length, 'person is', 'people are')} waiting to be paired`,
@@ -20,7 +19,7 @@ export function pairingWaiting({snapshot, now}: Facts): Diagnosis[] {
 		fix: {
 			summary:
 				'List the requests with their codes, and approve those that you know. A request lasts an hour, and an account holds three.',
-			command: commandFor(snapshot, 'openclaw', 'pairing', 'list', `--channel=${channel}`, `--account=${accountId}`),
+			command: pairingCommand(snapshot, first),
 		},
 		lead: {to: 'messages', filter: 'fate:pairing'},
 	}));

@@ -1,7 +1,6 @@
-import {commandFor} from '../../config/command-for.js';
 import {day, shortDuration} from '../../util/units.js';
 import {count} from '../../util/values.js';
-import {blockedLanes, queueOf} from '../messages/waiting.js';
+import {blockedLanes, deadLettersCommand, queueOf} from '../messages/waiting.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
 const mostRead = 5000;
@@ -32,7 +31,7 @@ function blocked({snapshot, now}: Facts): Diagnosis[] {
 function deadLetters({snapshot, now}: Facts): Diagnosis[] {
 	const failed = snapshot.shared.records?.ingress?.withStatus(['failed'], mostRead) ?? [];
 	const recent = failed.filter(({at, endedAt = at}) => now - endedAt <= staysNews).reverse();
-	return ifAny(recent, ({channel, accountId}) => ({
+	return ifAny(recent, first => ({
 		cause: 'dead-letter',
 		severity: 'warning',
 		title: `${count(recent.length, 'inbound message was', 'inbound messages were')} given up and never handled`,
@@ -46,15 +45,7 @@ function deadLetters({snapshot, now}: Facts): Diagnosis[] {
 		fix: snapshot.release.rules.listsDeadLetters
 			? {
 					summary: 'Mend the cause. Then list them, and hand each back with "dead-letters resubmit".',
-					command: commandFor(
-						snapshot,
-						'openclaw',
-						'channels',
-						'dead-letters',
-						'list',
-						`--channel=${channel}`,
-						`--account=${accountId}`,
-					),
+					command: deadLettersCommand(snapshot, first),
 				}
 			: {summary: 'Mend the cause, and ask the senders to write again.'},
 		lead: {to: 'messages', filter: 'is:failed fate:unknown'},

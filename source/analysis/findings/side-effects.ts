@@ -4,7 +4,7 @@ import {isRejected} from '../../config/last-good.js';
 import {recallChange, recallInWords} from '../../model/memory-recall.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {collect, type Task} from '../../util/task.js';
-import {count} from '../../util/values.js';
+import {count, someOf} from '../../util/values.js';
 import {nameOf, type Conversation} from '../conversations.js';
 import {eachSessionOf, landingOf, leadsTo, type Landing} from '../landing.js';
 import {routerOf} from '../lookup.js';
@@ -21,8 +21,7 @@ const fromLastWrite =
 type Moved = {readonly conversation: Conversation; readonly landing: Landing};
 
 function inWords(moved: readonly Moved[], verb: string, describe: (item: Moved) => string): string[] {
-	const rest = moved.length - mostNames;
-	const names = moved.slice(0, mostNames).map(describe).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+	const names = someOf(moved, mostNames, describe);
 	return moved.length > 0 ? [`${count(moved.length, 'conversation')} would ${verb}: ${names}.`] : [];
 }
 

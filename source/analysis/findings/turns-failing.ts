@@ -4,7 +4,7 @@ import {roleOf, type Session} from '../../model/session.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {collect, type Task} from '../../util/task.js';
 import {day} from '../../util/units.js';
-import {count, groupBy} from '../../util/values.js';
+import {count, groupBy, unique} from '../../util/values.js';
 import {storeOf} from '../lookup.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
@@ -55,7 +55,7 @@ function failing(snapshot: Snapshot, session: Session) {
 	const isClaimed = texts.some(text => /active turn claim/i.test(text));
 	const cause: Cause = isClaimed ? 'turn-claim' : texts.some(text => overflow.test(text)) ? 'overflow' : 'error';
 	// Such a claim stays until it is cleared, so one failure is enough.
-	return turns >= inARow || isClaimed ? {session, cause, turns, error: [...new Set(texts)].join('; ')} : undefined;
+	return turns >= inARow || isClaimed ? {session, cause, turns, error: unique(texts).join('; ')} : undefined;
 }
 
 export function* turnsFailing({snapshot, now}: Facts): Task<Diagnosis[]> {

@@ -1,6 +1,6 @@
 import {fates} from '../../model/messages/fate.js';
 import {usageError} from '../../util/failure.js';
-import {requireKnownField} from '../../util/filter-words.js';
+import {everyWord, requireKnownField, stateNamed} from '../../util/filter-words.js';
 import {fold, own, searchForm} from '../../util/values.js';
 import type {Journey} from './journey.js';
 
@@ -21,11 +21,7 @@ const fields: Record<string, (value: string) => Test> = {
 		if (wanted.length === 0) throw usageError(`"fate:" takes one of: ${fates.join(', ')}.`);
 		return ({fate}) => wanted.includes(fate);
 	},
-	is(value) {
-		const [, test] = Object.entries(states).find(([state]) => state.startsWith(value)) ?? [];
-		if (!test) throw usageError(`"is:" takes one of: ${Object.keys(states).join(', ')}.`);
-		return test;
-	},
+	is: value => stateNamed(states, value),
 	from:
 		value =>
 		({senderId, name}) =>
@@ -56,16 +52,12 @@ const anywhere =
 			holds(text, word),
 		);
 
-/** Every word must hold. A leading `!` negates a field. */
-export function journeyFilter(query: string): Test {
-	const tests = fold(query)
-		.split(/\s+/)
-		.filter(Boolean)
-		.map((word): Test => {
-			const [, not, name = '', value = ''] = /^(!?)([a-z]+):(.*)$/s.exec(word) ?? [];
-			requireKnownField(word, Object.keys(fields));
-			const test = own(fields, name)?.(value) ?? anywhere(word);
-			return not ? journey => !test(journey) : test;
-		});
-	return journey => tests.every(test => test(journey));
+/** A leading `!` negates a field. */
+function testOf(word: string): Test {
+	const [, not, name = '', value = ''] = /^(!?)([a-z]+):(.*)$/s.exec(word) ?? [];
+	requireKnownField(word, Object.keys(fields));
+	const test = own(fields, name)?.(value) ?? anywhere(word);
+	return not ? journey => !test(journey) : test;
 }
+
+export const journeyFilter = (query: string): Test => everyWord(query, testOf);

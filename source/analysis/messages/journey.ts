@@ -1,4 +1,3 @@
-import {commandFor} from '../../config/command-for.js';
 import {cite} from '../../config/config.js';
 import {troubleOf, type Fate, type Verdict} from '../../model/messages/fate.js';
 import {queueVerdict, verdictWithoutTurn} from '../../model/messages/fate-before-turn.js';
@@ -8,6 +7,7 @@ import {routesOf} from '../../model/routing/inbound.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import type {Gathered} from './evidence.js';
+import {deadLettersCommand, pairingCommand} from './waiting.js';
 
 /** What became of one message. `text` and `replyText` are message content, and stay hidden until asked for. */
 export type Journey = {
@@ -48,16 +48,10 @@ function verdictOn(evidence: Gathered): Verdict {
 	return turn ? verdictOfTurn(evidence, turn) : (queueVerdict(evidence) ?? verdictWithoutTurn(evidence));
 }
 
-function commandAbout(
-	snapshot: Snapshot,
-	{arrival: {channel, accountId, status}, pairingNow}: Gathered,
-	fate: Fate,
-): string | undefined {
-	const account = [`--channel=${channel}`, `--account=${accountId}`];
-	if (fate === 'pairing' && pairingNow() !== 'approved')
-		return commandFor(snapshot, 'openclaw', 'pairing', 'list', ...account);
-	const hasCommand = status === 'failed' && snapshot.release.rules.listsDeadLetters;
-	return hasCommand ? commandFor(snapshot, 'openclaw', 'channels', 'dead-letters', 'list', ...account) : undefined;
+function commandAbout(snapshot: Snapshot, {arrival, pairingNow}: Gathered, fate: Fate): string | undefined {
+	if (fate === 'pairing' && pairingNow() !== 'approved') return pairingCommand(snapshot, arrival);
+	const hasCommand = arrival.status === 'failed' && snapshot.release.rules.listsDeadLetters;
+	return hasCommand ? deadLettersCommand(snapshot, arrival) : undefined;
 }
 
 export function journeyFrom(snapshot: Snapshot, evidence: Gathered): Journey {

@@ -1,3 +1,4 @@
+import {commandFor} from '../../config/command-for.js';
 import type {Arrival, PairingRequest} from '../../model/messages/arrival.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {hour, minute} from '../../util/units.js';
@@ -24,3 +25,14 @@ export function blockedLanes({shared}: Snapshot, now: number): BlockedLane[] {
 /** An expired request stays in the table until the gateway next looks at it. */
 export const openRequests = ({shared}: Snapshot, now: number): PairingRequest[] =>
 	(shared.pairing?.requests() ?? []).filter(({createdAt}) => now - createdAt <= requestLifetime);
+
+type Account = Pick<Arrival, 'channel' | 'accountId'>;
+
+const listCommand = (snapshot: Snapshot, {channel, accountId}: Account, ...words: string[]) =>
+	commandFor(snapshot, 'openclaw', ...words, 'list', `--channel=${channel}`, `--account=${accountId}`);
+
+export const pairingCommand = (snapshot: Snapshot, account: Account): string | undefined =>
+	listCommand(snapshot, account, 'pairing');
+
+export const deadLettersCommand = (snapshot: Snapshot, account: Account): string | undefined =>
+	listCommand(snapshot, account, 'channels', 'dead-letters');

@@ -3,6 +3,7 @@ import {hostname, tmpdir} from 'node:os';
 import path from 'node:path';
 import type {Config} from '../../config/config.js';
 import type {Environment, Location} from '../../config/files/locate.js';
+import type {GatewayState} from '../../model/connection.js';
 import {asNumber, asRecord, asText, parseRecord, unique} from '../../util/values.js';
 import {namesIn, quietly, realPath, statOf} from '../files/file-system.js';
 import type {SharedStore} from '../shared/shared-store.js';
@@ -14,7 +15,7 @@ export type Gateway = {
 	 * `copy`: the lock came along with a copy, and its live gateway owns another directory.
 	 * `unseen`: a gateway holds the directory's lease, but from a container or another host.
 	 */
-	readonly state: 'up' | 'down' | 'copy' | 'unseen';
+	readonly state: GatewayState;
 	readonly pid?: number;
 	readonly port?: number;
 	readonly configPath?: string;

@@ -1,4 +1,5 @@
 import type {ReactNode} from 'react';
+import {isGatewayRunning} from '../../model/connection.js';
 import {
 	cut,
 	dim,
@@ -51,7 +52,7 @@ function gatewayFact({gateway, connection: {state, config}}: Frame['overview']):
 function statusLine(frame: Frame): Line {
 	const {width} = frame.size;
 	const {stateDir, home, release, gateway, dmScope, clock, zoneSource, agentId, isDemo} = frame.overview;
-	const pace = gateway === 'up' || gateway === 'unseen' ? good('● live') : dim('from disk');
+	const pace = isGatewayRunning(gateway) ? good('● live') : dim('from disk');
 	const right = [' ', frame.state.paused ? warn('○ paused') : pace, '  ', findingsBadge(frame), ' '];
 	const facts: Span[] = [release.version + (release.source === 'assumed' ? '?' : ''), gatewayFact(frame.overview)];
 	const extras = [
