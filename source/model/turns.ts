@@ -5,7 +5,7 @@ import type {Session} from './session.js';
 import type {TranscriptEntry} from './transcript.js';
 
 /** A move of `lastInteractionAt`. A channel, an RPC client and another agent all cause one, and leave the row alike. */
-export type Turn = {
+export type Interaction = {
 	readonly session: Session;
 	readonly at: number;
 	/** The move before it. */
@@ -14,7 +14,7 @@ export type Turn = {
 	readonly hasNewSender: boolean;
 };
 
-export type Writer = {readonly via: TranscriptEntry['via']; readonly channel?: string; readonly id?: string};
+export type TurnOrigin = {readonly via: TranscriptEntry['via']; readonly channel?: string; readonly id?: string};
 
 /** What the store holds beside the row. It is written a moment after the row is. */
 export type Traces = {
@@ -25,7 +25,7 @@ export type Traces = {
 	readonly namesChannels: boolean;
 };
 
-export function turnIn({before, after}: RowChange): Turn | undefined {
+export function turnIn({before, after}: RowChange): Interaction | undefined {
 	const at = after?.lastInteractionAt ?? 0;
 	if (!after || at <= (before?.lastInteractionAt ?? 0)) return undefined;
 	return {
@@ -37,12 +37,12 @@ export function turnIn({before, after}: RowChange): Turn | undefined {
 }
 
 /** In a room the delivery fields name the room and not the person. */
-function deliveredFrom({delivery}: Session): Writer {
+function deliveredFrom({delivery}: Session): TurnOrigin {
 	const {channel = '', from, chatType = 'direct'} = delivery ?? {};
 	return {via: 'channel', channel, id: chatType === 'direct' && from ? routingId(channel, from) : undefined};
 }
 
-export function writerOfPrompt({via, sender}: TranscriptEntry, turn: Turn, traces: Traces): Writer {
+export function writerOfPrompt({via, sender}: TranscriptEntry, turn: Interaction, traces: Traces): TurnOrigin {
 	if (via !== 'channel') return {via, id: via === 'agent' ? sender?.id : undefined};
 	if (traces.namesChannels && !sender) return {via: 'client'};
 	const delivered = deliveredFrom(turn.session);
@@ -51,7 +51,7 @@ export function writerOfPrompt({via, sender}: TranscriptEntry, turn: Turn, trace
 }
 
 /** Who wrote, if the store shows it yet. A participant is stamped just before the move, and a prompt just after. */
-export function writerOf(turn: Turn, traces: Traces): Writer | undefined {
+export function writerOf(turn: Interaction, traces: Traces): TurnOrigin | undefined {
 	const {at, since} = turn;
 	const [participant] = traces.participants
 		.filter(({lastAt = 0}) => lastAt > since && lastAt <= at)
@@ -66,7 +66,7 @@ export function writerOf(turn: Turn, traces: Traces): Writer | undefined {
 	return turn.hasNewSender ? deliveredFrom(turn.session) : undefined;
 }
 
-function inWords({delivery}: Session, writer: Writer | undefined): Pick<Observation, 'kind' | 'summary'> {
+function inWords({delivery}: Session, writer: TurnOrigin | undefined): Pick<Observation, 'kind' | 'summary'> {
 	if (!writer)
 		return delivery ? {kind: 'message', summary: 'message, sender unknown'} : {kind: 'turn', summary: 'turn started'};
 	const {via, channel = '', id} = writer;
@@ -76,7 +76,7 @@ function inWords({delivery}: Session, writer: Writer | undefined): Pick<Observat
 	return {kind: 'turn', summary: `turn from ${from}`};
 }
 
-export const observeTurn = ({session, at}: Turn, writer: Writer | undefined): Observation => ({
+export const observeTurn = ({session, at}: Interaction, writer: TurnOrigin | undefined): Observation => ({
 	...inWords(session, writer),
 	agentId: session.agentId,
 	sessionKey: session.key,

@@ -1,20 +1,20 @@
 import {observe, type Observation, type RowChange} from '../model/observe.js';
 import type {TranscriptEntry} from '../model/transcript.js';
-import {observeTurn, turnIn, writerOf, writerOfPrompt, type Traces, type Turn} from '../model/turns.js';
+import {observeTurn, turnIn, writerOf, writerOfPrompt, type Traces, type Interaction} from '../model/turns.js';
 import {second} from '../util/units.js';
 import {quietly} from './files/file-system.js';
 import type {StoreQueries} from './sessions/backend.js';
 import type {SharedFacts} from './shared/shared-store.js';
 import type {ObservedEvent} from './snapshot.js';
 
-type WaitingTurn = Turn & {readonly noticedAt: number};
+type WaitingTurn = Interaction & {readonly noticedAt: number};
 
 const mostObserved = 2000;
 const deepestLookBack = 50;
 /** How long a turn may wait for a trace of its sender. 2026.7 leaves one only when the run has begun. */
 const longestWait = {sqlite: 3 * second, json: 10 * second};
 
-function tracesOf({session, since}: Turn, queries: StoreQueries): Traces {
+function tracesOf({session, since}: Interaction, queries: StoreQueries): Traces {
 	const prompts: TranscriptEntry[] = [];
 	let read = 0;
 	for (const entry of queries.transcript(session.key)) {
@@ -65,7 +65,7 @@ export class Observer {
 	}
 
 	/** Says whether the turn is dealt with. */
-	#tell(turn: WaitingTurn, queries: StoreQueries | undefined, waiting: readonly Turn[]): boolean {
+	#tell(turn: WaitingTurn, queries: StoreQueries | undefined, waiting: readonly Interaction[]): boolean {
 		const {session, at, since} = turn;
 		const found = session.delivery && queries && quietly(() => tracesOf(turn, queries));
 		if (!found) return this.#noted.push(observeTurn(turn, undefined)) > 0;

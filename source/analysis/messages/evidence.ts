@@ -7,7 +7,7 @@ import {
 	type CachedMessage,
 	type Lane,
 	type PairingRequest,
-	type Run,
+	type AuditedRun,
 } from '../../model/messages/arrival.js';
 import type {Evidence} from '../../model/messages/fate.js';
 import {recordingTime, sendingTime} from '../../model/messages/fate-of-turn.js';
@@ -152,7 +152,7 @@ export class Gatherer {
 	}
 
 	/** Without a reply to name it, the run is the session's that began nearest to the turn. */
-	#runOf(arrival: Arrival, {runId, prompt, nextAt = Infinity}: Turn, session: Session): Run | undefined {
+	#runOf(arrival: Arrival, {runId, prompt, nextAt = Infinity}: Turn, session: Session): AuditedRun | undefined {
 		if (runId) return this.records.run(runId);
 		const ids = [session.sessionId, ...(session.formerSessionIds ?? [])];
 		const [nearest] = this.records

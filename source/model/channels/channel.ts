@@ -6,7 +6,7 @@ import {routeCore, type Route, type Router} from '../routing/route.js';
 import type {PeerKind} from '../settings.js';
 
 /** A message on its way to the router, with the settings of the account that received it. */
-export type Arrival = {
+export type Incoming = {
 	readonly router: Router;
 	readonly message: Message & {readonly accountId: string};
 	readonly account: Json;
@@ -76,7 +76,7 @@ export type Channel = {
 	/** It keeps what it admitted and what it sent. */
 	readonly hasMessageCache?: boolean;
 
-	readonly route?: (arrival: Arrival) => ChannelRoute;
+	readonly route?: (arrival: Incoming) => ChannelRoute;
 	/** The id that a binding's peer stands for. */
 	readonly bindingPeerId?: (peer: Peer) => string;
 	/** The ids by which an ACP binding can hold a routed message, best first. Unset if the channel has none. */
@@ -97,7 +97,7 @@ export type Channel = {
 	/** The message's own thread id, given the suffix of its key. */
 	readonly threadIn?: (suffix: string, peer: Peer) => string | undefined;
 	/** Keys, without their agent, that the channel's own settings could give this chat. */
-	readonly otherKeys?: (message: Arrival['message']) => readonly string[];
+	readonly otherKeys?: (message: Incoming['message']) => readonly string[];
 	/** Two room ids that differ in case are two rooms. */
 	readonly keepsRoomCase?: boolean;
 	/** A thread has a plain key of its own, so only its delivery shows what it is. */
@@ -114,10 +114,10 @@ export type Threading = 'never' | 'replies' | 'always';
 
 /** Routes with the thread suffix that the channel gives. `setting` is what makes it `always`. */
 export function routeThreaded(
-	{router, message}: Arrival,
+	{router, message}: Incoming,
 	threading: Threading,
 	setting = '',
-	route: (router: Router, message: Arrival['message']) => Route | ChannelRoute = routeCore,
+	route: (router: Router, message: Incoming['message']) => Route | ChannelRoute = routeCore,
 ): ChannelRoute {
 	if (threading === 'never' && message.threadId) {
 		const flat = route(router, {...message, threadId: undefined});
@@ -130,7 +130,7 @@ export function routeThreaded(
 	);
 }
 
-export const withoutThreads = (arrival: Arrival): ChannelRoute => routeThreaded(arrival, 'never');
+export const withoutThreads = (arrival: Incoming): ChannelRoute => routeThreaded(arrival, 'never');
 
 /** The thread becomes a peer of its own, with the room as its parent. */
 export const threadAsPeer = (message: Message, peer: Peer): Message => ({

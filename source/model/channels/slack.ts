@@ -1,7 +1,7 @@
 import {asRecord, fold, type Json} from '../../util/values.js';
 import type {Message, Peer} from '../routing/message.js';
 import {admitSlack} from './admission/slack.js';
-import {noting, routeThreaded, type Arrival, type Channel, type ChannelRoute} from './channel.js';
+import {noting, routeThreaded, type Incoming, type Channel, type ChannelRoute} from './channel.js';
 
 /** An organisation-wide install names the workspace in every id. */
 const enterpriseId = /team:([^:]+):(?:user|channel):([^:]+)$/i;
@@ -20,7 +20,7 @@ function replyMode(account: Json, roomId: string): unknown {
 	return ofRoom ?? asRecord(account.replyToModeByChatType).channel ?? account.replyToMode ?? 'off';
 }
 
-function routeDirect(arrival: Arrival, enterpriseTeam: string | undefined): ChannelRoute {
+function routeDirect(arrival: Incoming, enterpriseTeam: string | undefined): ChannelRoute {
 	const route = routeThreaded(arrival, 'never');
 	if (!enterpriseTeam || !route.agentId || route.scope.value !== 'main') return route;
 	const key = `agent:${route.agentId}:${workspaceMain(route.message.accountId, enterpriseTeam)}`;

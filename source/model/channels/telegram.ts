@@ -2,7 +2,7 @@ import {asRecord, asText, own} from '../../util/values.js';
 import {agentSlug} from '../keys.js';
 import {buildRoute, chooseAgent, routeCore, type Choice} from '../routing/route.js';
 import {admitTelegram} from './admission/telegram.js';
-import {noting, peerExtendedByKey, threadAsPeer, type Arrival, type Channel, type ChannelRoute} from './channel.js';
+import {noting, peerExtendedByKey, threadAsPeer, type Incoming, type Channel, type ChannelRoute} from './channel.js';
 
 const topicAgentNote = 'the topic’s agentId overrides the bindings';
 
@@ -16,7 +16,7 @@ function topicAgent(chats: unknown, chat: string, topic: string | undefined): st
 const givenTo = (choice: Choice, agentId: string | undefined): Choice =>
 	agentId ? {...choice, agentId: agentSlug(agentId), isChannelsChoice: true} : choice;
 
-function routeDirect({router, message, account, isDefaultAccount}: Arrival): ChannelRoute {
+function routeDirect({router, message, account, isDefaultAccount}: Incoming): ChannelRoute {
 	const threadId = message.threadId && `${message.peer.id}:${message.threadId}`;
 	const agentId = topicAgent(account.direct, message.peer.id, message.threadId);
 	const choice = givenTo(chooseAgent(router, {...message, threadId}), agentId);
@@ -32,7 +32,7 @@ function routeDirect({router, message, account, isDefaultAccount}: Arrival): Cha
 	);
 }
 
-function routeRoom({router, message, account}: Arrival): ChannelRoute {
+function routeRoom({router, message, account}: Incoming): ChannelRoute {
 	const [chat = '', topic = message.threadId] = message.peer.id.split(':topic:');
 	if (!topic) return noting(routeCore(router, message));
 	const {kind} = message.peer;

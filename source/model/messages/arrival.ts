@@ -61,7 +61,7 @@ export type PairingRequest = {
 };
 
 /** A run as the audit trail has it. A kill leaves one with no end. */
-export type Run = {readonly startedAt?: number; readonly endedAt?: number; readonly status?: string};
+export type AuditedRun = {readonly startedAt?: number; readonly endedAt?: number; readonly status?: string};
 
 /** A place among the arrivals is an id, or just the time with which ids begin. */
 export const placeAt = (at: number): string => String(Math.max(0, Math.floor(at))).padStart(16, '0');

@@ -1,7 +1,7 @@
 import type {Admission} from '../admission/admission.js';
 import type {Session} from '../session.js';
 import type {ConfigPath} from '../settings.js';
-import type {Arrival, CachedMessage, Lane, PairingRequest, Run} from './arrival.js';
+import type {Arrival, CachedMessage, Lane, PairingRequest, AuditedRun} from './arrival.js';
 import type {Turn} from './turn.js';
 
 export const fates = [
@@ -57,7 +57,7 @@ export type Evidence = {
 	/** The session of its turn, or else the one that it would have gone to. */
 	readonly session?: Session;
 	readonly turn?: Turn;
-	readonly run?: Run;
+	readonly run?: AuditedRun;
 	/** Whether the delivery queue gave something up just after the reply. It scans, so it is asked last. */
 	readonly hasLostDelivery: () => boolean;
 };

@@ -1,4 +1,4 @@
-import type {Run} from '../../model/messages/arrival.js';
+import type {AuditedRun} from '../../model/messages/arrival.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {Ingress} from './ingress.js';
 import {TelegramCache} from './telegram-cache.js';
@@ -29,7 +29,7 @@ export class MessageRecords {
 		return this.database.hasTable('plugin_state_entries') ? this.#cache : undefined;
 	}
 
-	run(runId: string): Run | undefined {
+	run(runId: string): AuditedRun | undefined {
 		const rows = this.database.from<[string, number]>(
 			'audit_events',
 			'status, occurred_at',
