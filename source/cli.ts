@@ -5,15 +5,9 @@ import {isatty} from 'node:tty';
 import {reportFailure} from './cli/failures.js';
 import {parseArguments, requireFlagsOf} from './cli/flags.js';
 import {codeOf} from './util/failure.js';
+import {onEndingSignals} from './util/interruption.js';
 
 const argv = process.argv.slice(2);
-
-/** Leaving through `exit` is what restores the terminal and removes the demo's folder. */
-function exitOnSignals(): void {
-	for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
-		process.on(signal, () => process.exit(128 + constants.signals[signal]));
-	}
-}
 
 /**
  * As Node exits it resets each terminal that it started with, and aborts if one has hung up. It skips a descriptor that
@@ -37,7 +31,8 @@ async function main(): Promise<number> {
 	} = parseArguments(argv);
 	const hasTerminal = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 	const opensUi = name === undefined && !flags.json && !flags.help && !flags.version && hasTerminal();
-	if (opensUi || flags.demo) exitOnSignals();
+	// Leaving through `exit` is what restores the terminal and removes the demo's folder.
+	if (opensUi || flags.demo) onEndingSignals(signal => process.exit(128 + constants.signals[signal]));
 	if (!opensUi) return (await import('./cli/dispatch.js')).dispatch(name, input, flags);
 
 	requireFlagsOf('the UI', flags, ['withConfig', 'mouse']);

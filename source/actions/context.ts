@@ -22,8 +22,8 @@ export const mostTargets = 1000;
 export type Call = {
 	/** The exact command. The demo has none. */
 	readonly words?: readonly string[];
-	/** It gives the gateway's reply. */
-	readonly run: () => Promise<Json>;
+	/** It gives the gateway's reply. The signal cuts it off. */
+	readonly run: (signal?: AbortSignal) => Promise<Json>;
 };
 
 /** Makes changes: the `openclaw` command, or the demo's gateway. Planning a call refuses one that is not safe. */
@@ -35,7 +35,7 @@ export type Executor = {
 	/** The options that a cleanup of this store can really honour. */
 	cleanupOptions(snapshot: Snapshot, agentId: string, options: CleanupOptions): CleanupOptions;
 	/** Refuses unless it is of the same release as this store. */
-	checkVersion(snapshot: Snapshot): Promise<void>;
+	checkVersion(snapshot: Snapshot, signal?: AbortSignal): Promise<void>;
 };
 
 /** Everything an action needs from its surroundings. */

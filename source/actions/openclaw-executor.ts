@@ -69,11 +69,11 @@ export class OpenclawExecutor implements Executor {
 	}
 
 	/** Another release's command can migrate the store past what its own gateway accepts. */
-	async checkVersion(snapshot: Snapshot): Promise<void> {
+	async checkVersion(snapshot: Snapshot, signal?: AbortSignal): Promise<void> {
 		const {version, source} = snapshot.release;
 		if (source === 'assumed')
 			throw refusal('release-mismatch', 'the store does not name its release, so no openclaw can be matched to it.');
-		const found = /\d{4}\.\d+\.\d+\S*/.exec(await runOpenclaw(this.#launch(snapshot), ['--version']))?.[0];
+		const found = /\d{4}\.\d+\.\d+\S*/.exec(await runOpenclaw(this.#launch(snapshot), ['--version'], signal))?.[0];
 		if (found !== version) {
 			throw refusal(
 				'release-mismatch',
@@ -84,7 +84,10 @@ export class OpenclawExecutor implements Executor {
 
 	#call(snapshot: Snapshot, words: readonly string[], port?: number): Call {
 		const launch = this.#launch(snapshot, port);
-		return {words: [this.program, ...words], run: async () => parseRecord(await runOpenclaw(launch, words))};
+		return {
+			words: [this.program, ...words],
+			run: async signal => parseRecord(await runOpenclaw(launch, words, signal)),
+		};
 	}
 
 	#launch({location, config}: Snapshot, port?: number): Launch {

@@ -1,7 +1,9 @@
-import {execFile, type ExecFileException} from 'node:child_process';
-import {Failure} from '../util/failure.js';
-import {mebibyte} from '../util/units.js';
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {text} from 'node:stream/consumers';
+import {codeOf, Failure, messageOf} from '../util/failure.js';
 import {asRecord, asText, parseRecord} from '../util/values.js';
+import {quietly} from '../store/files/file-system.js';
 
 export type Launch = {
 	readonly program: string;
@@ -13,26 +15,25 @@ export type Launch = {
 
 const failed = (code: string, message: string) => new Failure(code, message, 1);
 
-function explain(
-	error: ExecFileException | null,
-	stdout: string,
-	stderr: string,
-	{program, timeLimit, secrets}: Launch,
-): Failure {
-	if (error?.code === 'ENOENT')
+/** How the process ended. `error` is set if it could not be started. */
+type Ending = {
+	readonly error?: unknown;
+	readonly exitCode?: number | null;
+	readonly stdout: string;
+	readonly stderr: string;
+};
+
+function explain({error, exitCode, stdout, stderr}: Ending, {program, secrets}: Launch): Failure {
+	if (codeOf(error) === 'ENOENT')
 		return failed('openclaw-missing', `"${program}" was not found. Put openclaw on PATH, or pass --openclaw-bin FILE.`);
-	if (error?.code === 'EACCES')
+	if (codeOf(error) === 'EACCES')
 		return failed('openclaw-missing', `"${program}" is not executable. Check --openclaw-bin.`);
-	if (error?.killed)
-		return failed(
-			'timeout',
-			`openclaw timed out after ${timeLimit / 1000} s and was stopped. Allow it longer with --timeout SECONDS.`,
-		);
+	if (error) return failed('openclaw-failed', `"${program}" could not be started: ${messageOf(error)}`);
 
 	const reported = asRecord(parseRecord(stdout).error);
 	const details = asRecord(reported.details);
 	const output =
-		asText(reported.message) ?? asText(stderr.trim().split('\n').at(-1)) ?? `exit code ${error?.code ?? 0}`;
+		asText(reported.message) ?? asText(stderr.trim().split('\n').at(-1)) ?? `exit code ${exitCode ?? 'unknown'}`;
 	const said =
 		secrets
 			.reduce((text, secret) => text.replaceAll(secret, '…'), output)
@@ -67,18 +68,34 @@ function explain(
 }
 
 /** Runs `openclaw` with an argument list and no shell, and gives its stdout. */
-export async function runOpenclaw(launch: Launch, words: readonly string[]): Promise<string> {
+export async function runOpenclaw(launch: Launch, words: readonly string[], signal?: AbortSignal): Promise<string> {
 	const {program, env, timeLimit} = launch;
-	return new Promise((resolve, reject) => {
-		const child = execFile(
-			program,
-			words,
-			{env, timeout: timeLimit, maxBuffer: 64 * mebibyte},
-			(error, stdout, stderr) => {
-				if (error || parseRecord(stdout).ok === false) reject(explain(error, stdout, stderr, launch));
-				else resolve(stdout);
-			},
-		);
-		child.stdin?.end();
-	});
+	// In a process group of its own, a Ctrl+C at the terminal does not cut its call off halfway.
+	const child = spawn(program, words, {env, detached: true, stdio: ['ignore', 'pipe', 'pipe']});
+	const stop = new AbortController();
+	const timer = setTimeout(() => stop.abort(), timeLimit);
+	signal?.addEventListener('abort', () => stop.abort(), {signal: stop.signal});
+	const ending = await Promise.all([
+		text(child.stdout),
+		text(child.stderr),
+		once(child, 'close', {signal: stop.signal}),
+	]).then(
+		([stdout, stderr]): Ending => ({exitCode: child.exitCode, stdout, stderr}),
+		(error: unknown): Ending => ({error, stdout: '', stderr: ''}),
+	);
+	const wasStopped = stop.signal.aborted;
+	clearTimeout(timer);
+	stop.abort();
+	if (ending.error && wasStopped) {
+		// The launcher can have a child of its own, so the whole group is ended.
+		quietly(() => child.pid && process.kill(-child.pid));
+		throw signal?.aborted
+			? failed('interrupted', 'Interrupted in the middle of a call, which the gateway may still carry out.')
+			: failed(
+					'timeout',
+					`openclaw timed out after ${timeLimit / 1000} s and was stopped. Allow it longer with --timeout SECONDS.`,
+				);
+	}
+	if (ending.exitCode !== 0 || parseRecord(ending.stdout).ok === false) throw explain(ending, launch);
+	return ending.stdout;
 }

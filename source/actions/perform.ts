@@ -1,26 +1,13 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {storeOf} from '../analysis/lookup.js';
-import type {Session} from '../model/session.js';
-import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {asList, asRecord, asText, count, type Json} from '../util/values.js';
 import type {ActionContext, Request} from './context.js';
 import {previewAction, type Preview} from './preview.js';
 import {sessionAction, sessionActions} from './session/index.js';
+import {Interruption} from '../util/interruption.js';
+import {observe, reachesNoMore, type Observed} from './outcome.js';
 
-export type RowOutcome = {
-	readonly agentId: string;
-	readonly key: string;
-	readonly planned: string;
-	readonly actual: string;
-	readonly asPlanned: boolean;
-};
-
-export type Outcome = {
-	/** What the store showed afterwards. Empty if nothing was run. */
-	readonly rows: readonly RowOutcome[];
-	readonly before?: Session;
-	readonly after?: Session;
+export type Outcome = Observed & {
 	readonly failure?: Failure;
 	/** The target or plan changed before anything was run. This is how it stands now. */
 	readonly changedTo?: Preview;
@@ -30,33 +17,6 @@ const [mostReadings, readingInterval] = [20, 500];
 
 export const previewAfresh = async (context: ActionContext, request: Request): Promise<Preview> =>
 	context.withFreshSnapshot(snapshot => previewAction(context, snapshot, request));
-
-function whatHappened(before: Session, after: Session | undefined, kind: Request['kind']): string {
-	if (kind !== 'enforce' && sessionAction(kind).happened(before, after)) return kind;
-	const candidates = kind === 'enforce' ? (['delete', 'archive'] as const) : [...sessionActions.keys()];
-	return (
-		candidates.find(name => sessionAction(name).happened(before, after)) ?? (kind === 'enforce' ? 'keep' : 'unchanged')
-	);
-}
-
-function compare({request, sessions, plan}: Preview, snapshot: Snapshot): Omit<Outcome, 'failure'> {
-	const expected =
-		sessions?.map(session => ({session, planned: request.kind, mayGo: false})) ??
-		(plan?.stores ?? []).flatMap(({rows, disk}) => {
-			const atRisk = new Set(disk.rowsAtRisk);
-			return rows.map(row => ({session: row.session, planned: row.action, mayGo: atRisk.has(row.session.key)}));
-		});
-	const session = sessions?.length === 1 ? sessions[0] : undefined;
-	const rows = expected.map(({session: before, planned, mayGo}) => {
-		const {agentId, key} = before;
-		const store = storeOf(snapshot, agentId);
-		const after = store?.get(key);
-		const isUnreadable = !store?.queries || (!after && store.problems.length > 0);
-		const actual = isUnreadable ? 'unreadable' : whatHappened(before, after, request.kind);
-		return {agentId, key, planned, actual, asPlanned: actual === planned || (mayGo && actual === 'delete')};
-	});
-	return {rows, before: session, after: session && storeOf(snapshot, session.agentId)?.get(session.key)};
-}
 
 const changed = (hasRun: boolean) =>
 	new Failure(
@@ -80,10 +40,16 @@ function declinedIn(reply: Json, {kind}: Request): string | undefined {
 	return kind === 'enforce' ? undefined : sessionAction(kind).declined?.(reply);
 }
 
-async function readOutcome(context: ActionContext, shown: Preview, mayShowLate: boolean) {
+/** A stopped run shows in the store a moment after the gateway has replied. */
+async function readOutcome(context: ActionContext, shown: Preview, covered: ReadonlySet<string>, mayWait: boolean) {
+	const {kind} = shown.request;
+	const rowsShowLate = kind !== 'enforce' && sessionAction(kind).showsLate === true;
 	for (let reading = 1; ; reading++) {
-		const outcome = await context.withFreshSnapshot(snapshot => compare(shown, snapshot));
-		if (!mayShowLate || reading === mostReadings || outcome.rows.every(row => row.asPlanned)) return outcome;
+		const observed = await context.withFreshSnapshot(snapshot => observe(shown, covered, snapshot, context.clock()));
+		const isAwaited =
+			(rowsShowLate && observed.rows.some(row => !row.asPlanned)) ||
+			observed.ties.some(tie => tie.kind === 'child' && tie.planned === 'ended' && !tie.asPlanned);
+		if (!mayWait || !isAwaited || reading === mostReadings) return observed;
 		await sleep(readingInterval);
 	}
 }
@@ -96,45 +62,64 @@ export function undoOf({request: {kind}}: Preview, {rows}: Outcome): Request | u
 	return undoing && targets.length > 0 ? {kind: undoing, targets, leavesOut: true} : undefined;
 }
 
+const interrupted = (done: number, total: number) =>
+	new Failure(
+		'interrupted',
+		done === 0 ? 'Interrupted before anything was run.' : `Interrupted after ${done} of ${count(total, 'call')}.`,
+		1,
+	);
+
+function surprisesIn({rows, ties}: Observed, declined: string | undefined): Failure | undefined {
+	const [inRows, inTies] = [rows, ties].map(outcomes => outcomes.filter(({asPlanned}) => !asPlanned).length);
+	const places = [inRows && count(inRows, 'row'), inTies && `${count(inTies, 'thing')} tied to a session`].filter(
+		Boolean,
+	);
+	const cause = declined ? ` The gateway said: ${declined.slice(0, 300)}` : '';
+	return places.length > 0
+		? new Failure('differs', `The result differs from the plan in ${places.join(' and ')}.${cause}`, 1)
+		: undefined;
+}
+
 /** Carries out exactly what was previewed, and then reports what the store shows, whatever the command said. */
 export async function perform(
 	context: ActionContext,
 	shown: Preview,
 	report: (progress: string) => void,
+	interruption = new Interruption(),
 ): Promise<Outcome> {
 	const {request, calls, stamps} = shown;
-	let hasRun = false;
+	const covered = new Set<string>();
 	let failure: Failure | undefined;
 	let declined: string | undefined;
 	try {
 		report('Checking the release of openclaw');
-		await context.withFreshSnapshot(async snapshot => context.executor.checkVersion(snapshot));
+		await context.withFreshSnapshot(async snapshot => context.executor.checkVersion(snapshot, interruption.asked));
 
 		for (const [index, {covers}] of calls.entries()) {
 			report('Reading the store again');
+			const hasRun = index > 0;
 			const current = await previewAfresh(context, hasRun ? requestFor(shown, covers) : request);
 			const ids = hasRun ? covers : [...stamps.keys(), ...current.stamps.keys()];
 			const call = current.calls.find(other => other.covers[0] === covers[0]);
-			if (!call || ids.some(id => current.stamps.get(id) !== stamps.get(id))) {
-				if (!hasRun) return {rows: [], failure: changed(false), changedTo: current};
+			if (!call || ids.some(id => current.stamps.get(id) !== stamps.get(id)) || !reachesNoMore(current, shown)) {
+				if (!hasRun) return {rows: [], ties: [], failure: changed(false), changedTo: current};
 				throw changed(true);
 			}
+			// Reading the store held this thread, so a request to stop may be waiting to be heard.
+			await sleep(1);
+			if (interruption.asked.aborted) throw interrupted(index, calls.length);
 			report(calls.length > 1 ? `Running call ${index + 1} of ${calls.length}` : 'Running');
-			hasRun = true;
-			declined = declinedIn(await call.run(), request) ?? declined;
+			for (const id of covers) covered.add(id);
+			declined = declinedIn(await call.run(interruption.insisted), request) ?? declined;
 		}
 	} catch (error) {
 		if (!(error instanceof Failure)) throw error;
-		failure = error;
+		failure = covered.size === 0 && interruption.asked.aborted ? interrupted(0, calls.length) : error;
 	}
-	if (!hasRun) return {rows: [], failure};
+	if (covered.size === 0) return {rows: [], ties: [], failure};
 
 	report('Reading what happened');
-	const showsLate = request.kind !== 'enforce' && sessionAction(request.kind).showsLate === true;
-	const outcome = await readOutcome(context, shown, showsLate && !failure && !declined);
-	const surprises = outcome.rows.filter(row => !row.asPlanned).length;
-	const cause = declined ? ` The gateway said: ${declined.slice(0, 300)}` : '';
-	if (surprises > 0)
-		failure ??= new Failure('differs', `The result differs from the plan in ${count(surprises, 'row')}.${cause}`, 1);
-	return {...outcome, failure};
+	const observed = await readOutcome(context, shown, covered, !failure && !declined);
+	const wasInterrupted = interruption.asked.aborted ? interrupted(calls.length, calls.length) : undefined;
+	return {...observed, failure: failure ?? surprisesIn(observed, declined) ?? wasInterrupted};
 }

@@ -1,12 +1,15 @@
 import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
 import {routerOf} from '../analysis/lookup.js';
+import {Ties, type TieKind} from '../analysis/ties.js';
 import {deliveryChatOf} from '../model/chat-records.js';
+import type {PlannedRow} from '../model/cleanup/plan.js';
 import {routeMessage} from '../model/routing/inbound.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {finish} from '../util/task.js';
 import {count} from '../util/values.js';
 import {refusal, type ActionContext} from './context.js';
+import type {ReachedTie} from './session/action.js';
 
 /** `--fix-dm-scope` goes by the top-level scope alone, so it also takes rows that a binding still routes to. */
 function liveRowsRetired({stores}: CleanupPlan, {config}: Snapshot): string[] {
@@ -21,6 +24,50 @@ function liveRowsRetired({stores}: CleanupPlan, {config}: Snapshot): string[] {
 			({session}) =>
 				`--fix-dm-scope deletes ${count(live.length, 'session')} that messages are still routed to, such as ${session.key}.`,
 		);
+}
+
+type Reach = {readonly kind: TieKind; readonly effect: (key: string, name: string) => string; readonly ends?: boolean};
+
+/** Cleanup takes a row whatever is tied to it, and then leaves most of those ties as they are. */
+const reaches: Partial<Record<PlannedRow['action'], readonly Reach[]>> = {
+	archive: [
+		{
+			kind: 'worktree',
+			effect: (key, name) => `Archiving ${key} removes its worktree ${name}. Files in it that git ignores are lost.`,
+		},
+		{
+			kind: 'job',
+			effect: (key, name) => `The cron job ${name} is tied to ${key}, and its runs there fail while that is archived.`,
+			ends: false,
+		},
+		{
+			kind: 'child',
+			effect: (key, name) => `The running child ${name} cannot report back to ${key} once that is archived.`,
+		},
+	],
+	delete: [
+		{kind: 'run', effect: key => `${key} is running, and is deleted unless the gateway holds it back.`},
+		{kind: 'child', effect: (key, name) => `The running child ${name} loses its parent ${key}.`},
+		{
+			kind: 'worktree',
+			effect: (key, name) => `The worktree ${name} loses its session ${key}, and the gateway may later remove it.`,
+		},
+		{
+			kind: 'job',
+			effect: (key, name) =>
+				`The cron job ${name} loses its session ${key}, and its next run there starts an empty one.`,
+			ends: false,
+		},
+		{kind: 'binding', effect: (key, name) => `The run-time binding of ${name} loses its session ${key}.`},
+	],
+};
+
+function tiesReached(rows: readonly PlannedRow[], ties: Ties): Map<string, ReachedTie[]> {
+	const reachedBy = ({session, action}: PlannedRow) =>
+		(reaches[action] ?? []).flatMap(({kind, effect, ends}) =>
+			ties.of(session, [kind]).map(tie => ({...tie, effect: effect(session.key, tie.name), ends})),
+		);
+	return new Map(rows.filter(row => row.action !== 'keep').map(row => [row.session.id, reachedBy(row)]));
 }
 
 export function previewCleanup({executor, clock}: ActionContext, snapshot: Snapshot, options: CleanupOptions) {
@@ -53,5 +100,16 @@ export function previewCleanup({executor, clock}: ActionContext, snapshot: Snaps
 			({agentId}) =>
 				`--fix-dm-scope is left out for ${agentId}: this release can do that only through its running gateway.`,
 		);
-	return {plan, consequences: [...liveRowsRetired(plan, snapshot), ...consequences], calls, stamps: new Map(stamps)};
+	const reached = tiesReached(
+		plan.stores.flatMap(({rows}) => rows),
+		new Ties(snapshot, clock()),
+	);
+	const effects = [...reached.values()].flat().map(({effect}) => effect);
+	return {
+		plan,
+		consequences: [...liveRowsRetired(plan, snapshot), ...effects, ...consequences],
+		calls,
+		stamps: new Map(stamps),
+		reached,
+	};
 }

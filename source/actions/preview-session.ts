@@ -1,23 +1,19 @@
-import {findSession, routerOf, storeOf} from '../analysis/lookup.js';
-import {normalizeKey, parseAgentKey} from '../model/keys.js';
-import {storedKey} from '../model/routing/route.js';
+import {findSession, keyMeantBy, storeOf} from '../analysis/lookup.js';
+import {isRunning} from '../analysis/run-status.js';
+import {Ties, type Tie} from '../analysis/ties.js';
+import {watchesBy} from '../analysis/watchers.js';
+import {parseAgentKey} from '../model/keys.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {groupBy} from '../util/values.js';
+import {groupBy, someOf} from '../util/values.js';
 import {mostTargets, refusal, type ActionContext, type SessionRequest} from './context.js';
-import type {Rpc} from './session/action.js';
+import {kindsIn, type ReachedTie, type Rpc, type TieRules} from './session/action.js';
 import {sessionAction} from './session/index.js';
-
-/** The row that the gateway looks for when a call names this one. */
-function gatewayKeyFor({key, agentId}: Session, {config}: Snapshot): string {
-	if (key === 'global' || key === 'unknown') return key;
-	return storedKey(routerOf(config), normalizeKey(parseAgentKey(key) ? key : `agent:${agentId}:${key}`));
-}
 
 /** Why the gateway would apply the call to a row other than this one. */
 function wrongTarget(session: Session, {params}: Rpc, snapshot: Snapshot): string | undefined {
 	const {key, agentId} = session;
-	const meant = gatewayKeyFor(session, snapshot);
+	const meant = keyMeantBy(snapshot, agentId, key);
 	// A guarded call is refused by the gateway itself if it finds another row there, or none.
 	const isGuarded = params.expectedSessionId !== undefined;
 	if (meant !== key && (!isGuarded || findSession(snapshot, meant, agentId)))
@@ -29,7 +25,12 @@ function wrongTarget(session: Session, {params}: Rpc, snapshot: Snapshot): strin
 /** The most sessions that one `sessions.patchMany` takes. */
 const mostPerCall = 100;
 
-type Planned = {readonly session: Session; readonly rpc: Rpc; readonly consequences: readonly string[]};
+type Planned = {
+	readonly session: Session;
+	readonly rpc: Rpc;
+	readonly consequences: readonly string[];
+	readonly reached: readonly ReachedTie[];
+};
 
 const addressOf = ({key, agentId}: Session) => (parseAgentKey(key) ? {key} : {key, agentId});
 
@@ -43,7 +44,11 @@ function oneCallFor([first, ...others]: readonly [Planned, ...Planned[]]): Rpc {
 /** What holds for only some of the sessions says for how many. */
 function consequencesOf(planned: readonly Planned[]): string[] {
 	const lines = groupBy(
-		planned.flatMap(({consequences}) => consequences),
+		planned.flatMap(({consequences, reached}) => [
+			...consequences.slice(0, 1),
+			...reached.map(({effect}) => effect),
+			...consequences.slice(1),
+		]),
 		line => line,
 	);
 	const share = (size: number) =>
@@ -51,25 +56,27 @@ function consequencesOf(planned: readonly Planned[]): string[] {
 	return [...lines].map(([line, {length}]) => share(length) + line);
 }
 
-/**
- * 2026.7 does not mark every row that has a run, so the audit trail is asked too. 2026.9 leaves an aborted run open
- * in that trail, and there the row's own end counts.
- */
-function runningIn({shared}: Snapshot): (session: Session) => boolean {
-	const starts = new Map(shared.lastBootAt === undefined ? [] : shared.runs?.unendedSince(shared.lastBootAt));
-	return ({status, sessionId = '', endedAt = 0}) => status === 'running' || (starts.get(sessionId) ?? 0) > endedAt;
+/** Why the session's ties forbid the action, or else the ties that it reaches, each with its line of the preview. */
+function judgeTies(ties: readonly Tie[], tieRules: TieRules): {refusal?: string; reached: ReachedTie[]} {
+	const reached: ReachedTie[] = [];
+	for (const [kind, alike] of groupBy(ties, tie => tie.kind)) {
+		const rule = tieRules[kind];
+		if (rule && 'refusal' in rule) return {refusal: rule.refusal(someOf(alike, 3, ({name}) => name)), reached};
+		if (rule) reached.push(...alike.map(tie => ({...tie, effect: rule.effect(tie.name), ends: rule.ends})));
+	}
+	return {reached};
 }
 
 export function previewSession(
-	{executor}: ActionContext,
+	{executor, clock}: ActionContext,
 	snapshot: Snapshot,
 	{kind, targets, leavesOut}: SessionRequest,
 ) {
 	if (targets.length > mostTargets) throw refusal('not-possible', `one action takes at most ${mostTargets} sessions.`);
 	const action = sessionAction(kind);
 	const {rules} = snapshot.release;
-	const isRunning = runningIn(snapshot);
-	const watches = groupBy(snapshot.shared.cursors, ({watcher}) => watcher);
+	const tieRules = action.ties?.(rules) ?? {};
+	const ties = new Ties(snapshot, clock());
 	const planned = new Map<string, Planned>();
 	const leftOut: Array<{key: string; reason: string}> = [];
 	for (const {agentId, key} of targets) {
@@ -81,10 +88,15 @@ export function previewSession(
 			continue;
 		}
 		const rpc = action.rpc(session, rules);
-		const reason = wrongTarget(session, rpc, snapshot) ?? action.obstacle(session, rules, isRunning(session));
-		const consequences = action.consequences(session, rules, watches.get(key)?.length ?? 0).flatMap(line => line || []);
+		const {refusal: forbidden, reached} = judgeTies(ties.of(session, kindsIn(tieRules)), tieRules);
+		const reason =
+			wrongTarget(session, rpc, snapshot) ??
+			action.obstacle(session, rules, () => isRunning(snapshot, session)) ??
+			forbidden;
+		const watches = () => watchesBy(snapshot, 'watcher', key).length;
+		const consequences = action.consequences(session, rules, watches).flatMap(line => line || []);
 		if (reason) leftOut.push({key, reason});
-		else planned.set(session.id, {session, rpc, consequences});
+		else planned.set(session.id, {session, rpc, consequences, reached});
 	}
 
 	executor.requireGateway(snapshot);
@@ -114,5 +126,6 @@ export function previewSession(
 		consequences: consequencesOf(all),
 		calls,
 		stamps: new Map(stamps),
+		reached: new Map(all.map(({session, reached}) => [session.id, reached])),
 	};
 }

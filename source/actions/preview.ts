@@ -6,15 +6,19 @@ import type {Snapshot} from '../store/snapshot.js';
 import {refusal, type ActionContext, type Call, type Request} from './context.js';
 import {previewCleanup} from './preview-cleanup.js';
 import {previewSession} from './preview-session.js';
+import type {ReachedTie} from './session/action.js';
 
 /** What the operator is shown, and the only thing that may then be done. */
 export type Preview = {
 	readonly request: Request;
 	readonly stateDir: string;
+	readonly madeAt: number;
 	readonly sessions?: readonly Session[];
 	readonly leftOut?: ReadonlyArray<{readonly key: string; readonly reason: string}>;
 	readonly plan?: CleanupPlan;
 	readonly consequences: readonly string[];
+	/** By session id. A tie may end before its call runs, but a new one calls for a new preview. */
+	readonly reached: ReadonlyMap<string, readonly ReachedTie[]>;
 	/** Each with the stamps that it rests on. */
 	readonly calls: ReadonlyArray<Call & {readonly covers: readonly string[]}>;
 	/** For each session, or each agent's store, everything shown that must still hold when its call runs. */
@@ -45,5 +49,5 @@ export function previewAction(context: ActionContext, snapshot: Snapshot, reques
 		request.kind === 'enforce'
 			? previewCleanup(context, snapshot, request.options)
 			: previewSession(context, snapshot, request);
-	return {request, stateDir: snapshot.location.stateDir, ...details};
+	return {request, stateDir: snapshot.location.stateDir, madeAt: context.clock(), ...details};
 }

@@ -6,12 +6,13 @@ import type {ResetVerdict} from '../model/reset.js';
 import {sendVerdict, type SendVerdict} from '../model/send-policy.js';
 import {isRoom, type Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {attempt, optional} from '../util/failure.js';
 import type {History} from './cleanup.js';
 import type {Finding} from './findings/finding.js';
 import {freshnessOf, policySource, stateVersionOf} from './freshness.js';
 import {routerOf, storeOf} from './lookup.js';
 import type {Relative} from './related.js';
-import {isFailure, outcomeOf} from './runs.js';
+import {isFailure, runStatusOf, storedStatusOf} from './run-status.js';
 import type {Senders} from './senders.js';
 import {watchesBy, type Watch} from './watchers.js';
 
@@ -59,7 +60,7 @@ export function detailOf(
 	const {config} = snapshot;
 	const freshness = freshnessOf(snapshot, session, now);
 	const send = config.settings && sendVerdict(config.settings.session ?? {}, session);
-	const outcome = outcomeOf(snapshot, session);
+	const outcome = optional(attempt(() => runStatusOf(snapshot, session))) ?? storedStatusOf(session);
 	const hasFailed = isFailure(outcome.status);
 	const toolOnly = config.settings && session.delivery && toolOnlySetting(routerOf(config), isRoom(session));
 	const [lastTurn] =

@@ -6,8 +6,8 @@ import {parseLength} from '../util/moment.js';
 import {fold, own, searchForm} from '../util/values.js';
 import type {Digests} from './digests.js';
 import {freshnessOf} from './freshness.js';
-import {isActive, isFailure, outcomeOf} from './runs.js';
 import {contextShareOf} from './sort.js';
+import {isFailure, isRunning, runStatusOf} from './run-status.js';
 
 export type Test = (session: Session) => boolean;
 
@@ -17,8 +17,8 @@ function stateTests({snapshot, now}: FilterFacts): Record<string, Test> {
 	return {
 		stale: session => freshnessOf(snapshot, session, now)?.fresh === false,
 		fresh: session => freshnessOf(snapshot, session, now)?.fresh === true,
-		running: session => isActive(outcomeOf(snapshot, session).status),
-		failed: session => isFailure(outcomeOf(snapshot, session).status),
+		running: session => isRunning(snapshot, session),
+		failed: session => isFailure(runStatusOf(snapshot, session).status),
 		pinned: session => session.pinnedAt !== undefined,
 		archived: session => session.archivedAt !== undefined,
 	};
@@ -28,7 +28,7 @@ const textFields: Record<string, (session: Session, facts: FilterFacts) => Array
 	channel: session => [session.delivery?.channel ?? shapesOf(session.key)[0]?.channel],
 	account: session => [session.delivery?.accountId],
 	kind: session => [roleOf(session), officialKind(session)],
-	status: (session, {snapshot}) => [outcomeOf(snapshot, session).status],
+	status: (session, {snapshot}) => [runStatusOf(snapshot, session).status],
 };
 
 /** The ids and names of those who have written into a session. */

@@ -1,14 +1,14 @@
 import {requireSettings, type Config} from '../config/config.js';
 import {normalizeKey, parseAgentKey} from '../model/keys.js';
 import {linkFinder, type LinkFinder} from '../model/routing/identity.js';
-import type {Router} from '../model/routing/route.js';
+import {storedKey, type Router} from '../model/routing/route.js';
 import {createRouter} from '../model/routing/router.js';
 import {bindingsInForce} from '../model/routing/runtime-bindings.js';
 import {toSession, type Session} from '../model/session.js';
 import {nameOf} from '../model/session-name.js';
 import type {Store} from '../store/sessions/agent-store.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {Failure, usageError} from '../util/failure.js';
+import {Failure, required, usageError} from '../util/failure.js';
 import {asList, asRecord, fold} from '../util/values.js';
 
 const routers = new WeakMap<Config, Router>();
@@ -26,7 +26,7 @@ export function routerOf(config: Config): Router {
 /** The config's router, together with the bindings that the gateway has made at run time. */
 export const routerAt = ({shared}: Snapshot, config: Config, now: number): Router => ({
 	...routerOf(config),
-	runtimeBindings: bindingsInForce(shared.runtimeBindings, now),
+	runtimeBindings: bindingsInForce(required(shared.runtimeBindings), now),
 });
 
 /** The names of `identityLinks`, as they stand in a key. */
@@ -42,7 +42,7 @@ export function linksOf(config: Config): LinkFinder {
 
 /** The log, if the directory has one. An unreadable one is an error, never an empty list. */
 export function logOf({shared, problems}: Snapshot): Snapshot['shared']['log'] {
-	const problem = problems.find(({path}) => path === shared.path);
+	const problem = shared.records ? undefined : problems.find(({path}) => path === shared.path);
 	if (problem) throw new Failure(problem.code, problem.message);
 	return shared.log;
 }
@@ -92,4 +92,10 @@ export function requireSession(snapshot: Snapshot, key: string): Session {
 		`There is no session "${key}" in the store. List the keys with "clawloupe sessions".`,
 		1,
 	);
+}
+
+/** The row that the gateway looks for when a call or a cron job of an agent names a key. */
+export function keyMeantBy({config}: Snapshot, agentId: string, key: string): string {
+	if (key === 'global' || key === 'unknown') return key;
+	return storedKey(routerOf(config), normalizeKey(parseAgentKey(key) ? key : `agent:${agentId}:${key}`));
 }

@@ -2,7 +2,8 @@ import {jobIdOf} from '../model/session-name.js';
 import type {CronJob} from '../store/shared/run-records.js';
 import {everyWord, requireKnownField, stateNamed} from '../util/filter-words.js';
 import {addTo, searchForm} from '../util/values.js';
-import {isActive, isFailure, jobKeyOf, statusOfJob, type Run} from './runs.js';
+import {isActive, isFailure, statusOfJob} from './run-status.js';
+import {jobKeyOf, type Run} from './runs.js';
 
 /** A run, or a cron job standing for its latest one. */
 export type RunNode = Omit<Run, 'kind'> & {readonly kind: Run['kind'] | 'job'; readonly job?: CronJob};

@@ -1,15 +1,14 @@
-import {liveRunOf, type LiveRun} from '../model/connection.js';
 import {isCronRunKey, parseAgentKey} from '../model/keys.js';
 import {parentOf, roleOf, type Session} from '../model/session.js';
 import {jobIdOf, nameOf} from '../model/session-name.js';
 import type {CronJob, TaskRun} from '../store/shared/run-records.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {memo} from '../util/memo.js';
 import {each, type Task} from '../util/task.js';
 import {findSession} from './lookup.js';
+import {isActive, isFailure, jobsOf, runStatusOf, statusOfTask, tasksOf, type RunStatus} from './run-status.js';
 
 /** The latest run of a session or a child, or one run of a cron job. */
-export type Run = {
+export type Run = RunStatus & {
 	readonly id: string;
 	readonly kind: 'session' | 'child' | 'cron';
 	readonly agentId?: string;
@@ -18,74 +17,14 @@ export type Run = {
 	readonly parent?: string;
 	readonly jobId?: string;
 	readonly label: string;
-	readonly status?: string;
-	/** The status is the running gateway's word. */
-	readonly isFromGateway?: boolean;
 	readonly startedAt?: number;
 	readonly endedAt?: number;
 	/** How long a child that has ended spent running. */
 	readonly runtimeMs?: number;
-	readonly error?: string;
 	readonly delivery?: string;
 	/** Its row is still stored. */
 	readonly hasSession: boolean;
 };
-
-/** A task's words for what a row calls otherwise. */
-const rowWords: Partial<Record<string, string>> = {succeeded: 'done', cancelled: 'killed', timed_out: 'timeout'};
-
-const statusOfTask = ({status}: TaskRun) => rowWords[status] ?? status;
-
-export const isFailure = (status: string | undefined): boolean =>
-	['failed', 'killed', 'timeout', 'lost', 'stuck'].includes(status ?? '');
-
-export const isActive = (status: string | undefined): boolean => status === 'running' || status === 'queued';
-
-export function statusOfJob({runningSince, lastStatus}: CronJob): string | undefined {
-	return runningSince ? 'running' : lastStatus === 'ok' ? 'done' : lastStatus === 'error' ? 'failed' : lastStatus;
-}
-
-type Records = {
-	readonly jobs: ReadonlyMap<string, CronJob>;
-	readonly tasks: readonly TaskRun[];
-	/** The latest task of each session. */
-	readonly taskOf: ReadonlyMap<string | null, TaskRun>;
-};
-
-const lastRecords = memo<Records>();
-
-export function recordsOf({shared: {runs, runStamp}, rereads, agentId}: Snapshot): Records {
-	return lastRecords([runs, runStamp, rereads, agentId], () => {
-		const isOwn = (row: {agentId?: string | null}) => !agentId || (row.agentId ?? 'main') === agentId;
-		const tasks = runs?.tasks().filter(isOwn) ?? [];
-		return {
-			jobs: new Map(runs?.jobs().flatMap(job => (isOwn(job) ? [[job.id, job] as const] : []))),
-			tasks,
-			taskOf: new Map(tasks.toReversed().map(task => [task.key, task])),
-		};
-	});
-}
-
-/** A row that has ended since the gateway was asked is no longer stuck. */
-function liveStateOf({connection}: Snapshot, session: Session): LiveRun['state'] | undefined {
-	const state = liveRunOf(connection, session)?.state;
-	return state === 'stuck' && session.status !== 'running' ? undefined : state;
-}
-
-/** A cron job's row does not say how its last run ended, and the row of a failed run can stay `running`. */
-export function outcomeOf(snapshot: Snapshot, session: Session): Pick<Run, 'status' | 'error' | 'isFromGateway'> {
-	const live = liveStateOf(snapshot, session);
-	if (live) return {status: live, isFromGateway: true};
-	const own = {status: session.status, error: session.trouble?.error};
-	const jobId = jobIdOf(session.key);
-	if (!jobId) return own;
-	const {jobs, taskOf} = recordsOf(snapshot);
-	const task = isCronRunKey(session.key) ? taskOf.get(session.key) : undefined;
-	if (task) return {status: statusOfTask(task), error: task.error ?? undefined};
-	const job = isCronRunKey(session.key) ? undefined : jobs.get(jobId);
-	const status = job && statusOfJob(job);
-	return status ? {status, error: job.lastError} : own;
-}
 
 const deliveryOf = (task: TaskRun | undefined) =>
 	task?.delivery && task.delivery !== 'not_applicable' ? task.delivery : undefined;
@@ -114,8 +53,8 @@ function runOfTask(snapshot: Snapshot, task: TaskRun): Run {
 
 function runOfRow(snapshot: Snapshot, session: Session, task: TaskRun | undefined): Run {
 	const {id, agentId, key, runStartedAt, endedAt, trouble} = session;
-	const live = liveStateOf(snapshot, session);
-	const status = live ?? session.status ?? (task && statusOfTask(task));
+	const {status, error, isFromGateway = false} = runStatusOf(snapshot, session);
+	const hasEnded = !isFromGateway && !isActive(status);
 	const jobId = isCronRunKey(key) ? jobIdOf(key) : undefined;
 	const undelivered = trouble?.undelivered?.state === 'owed' ? 'failed' : undefined;
 	return {
@@ -127,31 +66,36 @@ function runOfRow(snapshot: Snapshot, session: Session, task: TaskRun | undefine
 		jobId,
 		label: session.label === undefined && task?.label ? task.label : nameOf(session),
 		status,
-		isFromGateway: live !== undefined,
+		isFromGateway,
 		startedAt: runStartedAt ?? task?.startedAt ?? session.sessionStartedAt,
-		endedAt: (live ?? isActive(status)) ? undefined : (endedAt ?? task?.endedAt ?? undefined),
-		runtimeMs: roleOf(session) === 'child' && !live && !isActive(status) ? session.runtimeMs : undefined,
-		error: isFailure(status) && !live ? (trouble?.error ?? task?.error ?? undefined) : undefined,
+		endedAt: hasEnded ? (endedAt ?? task?.endedAt ?? undefined) : undefined,
+		runtimeMs: roleOf(session) === 'child' && hasEnded ? session.runtimeMs : undefined,
+		error: isFailure(status) && hasEnded ? (error ?? task?.error ?? undefined) : undefined,
 		delivery: deliveryOf(task) ?? undelivered,
 		hasSession: true,
 	};
 }
 
-/** Every child and cron run on record, the sessions that have children, and those that are running or have failed. */
+/** Whether a job or a task is among those of the agent that is being read. */
+export const isInScope = ({agentId}: Snapshot, record: CronJob | TaskRun): boolean =>
+	!agentId || (record.agentId ?? 'main') === agentId;
+
+/** Every child and cron run on record, the sessions that have children, and those whose latest run is not done. */
 export function* findRuns(snapshot: Snapshot): Task<Run[]> {
-	const {tasks, taskOf, jobs} = recordsOf(snapshot);
+	const {all: tasks, byKey: taskOf} = tasksOf(snapshot);
+	const jobs = jobsOf(snapshot);
 	const runs = new Map<string, Run>();
 	yield* each(snapshot.sessions, session => {
 		const {key, archivedAt} = session;
-		const status = liveStateOf(snapshot, session) ?? session.status;
 		const isRun = isCronRunKey(key);
 		// A job's task says more than its rows do.
 		if (isRun ? taskOf.has(key) : jobs.has(jobIdOf(key) ?? '')) return;
-		const isNews = (isActive(status) || isFailure(status)) && archivedAt === undefined;
+		const isNews = archivedAt === undefined && (runStatusOf(snapshot, session).status ?? 'done') !== 'done';
 		if (isRun || isNews || roleOf(session) === 'child')
 			runs.set(session.id, runOfRow(snapshot, session, taskOf.get(key)));
 	});
 	yield* each(tasks, task => {
+		if (!isInScope(snapshot, task)) return;
 		const run = runOfTask(snapshot, task);
 		if (run.kind === 'cron' || (!run.hasSession && taskOf.get(task.key) === task)) runs.set(run.id, run);
 	});

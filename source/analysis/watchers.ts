@@ -12,6 +12,7 @@ import {materialKinds, type SignalEvent} from '../model/signals/events.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {groupBy, unique} from '../util/values.js';
 import {findSession, isAbsent, storeOf} from './lookup.js';
+import {required} from '../util/failure.js';
 
 export type Watch = {
 	readonly id: string;
@@ -26,7 +27,7 @@ export type Watch = {
 function originalRoot(snapshot: Snapshot, tails: ReadonlyMap<string, string>): string {
 	const here = snapshot.realStateDir;
 	if (snapshot.gateway.state === 'up') return here;
-	const roots = snapshot.shared.cursors.flatMap(({watcher, storePath}) => {
+	const roots = required(snapshot.shared.cursors).flatMap(({watcher, storePath}) => {
 		const tail = `/${tails.get(watcher) ?? ''}`;
 		return storePath?.endsWith(tail) ? storePath.slice(0, -tail.length) : [];
 	});
@@ -43,7 +44,10 @@ function strandedTest(snapshot: Snapshot): (cursor: Cursor) => boolean {
 	if (!snapshot.release.rules.cursorStorePath) return () => false;
 	const here = snapshot.realStateDir;
 	const agentOf = new Map(
-		unique(snapshot.shared.cursors.map(cursor => cursor.watcher)).map(key => [key, parseAgentKey(key)?.agentId ?? '']),
+		unique(required(snapshot.shared.cursors).map(cursor => cursor.watcher)).map(key => [
+			key,
+			parseAgentKey(key)?.agentId ?? '',
+		]),
 	);
 	const tailOf = new Map(
 		unique(agentOf.values()).map(agentId => {
@@ -67,14 +71,15 @@ const cache = new WeakMap<readonly Cursor[], {readonly inputs: readonly unknown[
 
 /** Every cursor, ordered by watcher and then target. */
 export function watchesOf(snapshot: Snapshot): readonly Watch[] {
-	const {agentId, shared} = snapshot;
+	const {agentId} = snapshot;
+	const cursors = required(snapshot.shared.cursors);
 	const inputs = [snapshot.stores, snapshot.release, snapshot.gateway];
-	const cached = cache.get(shared.cursors);
+	const cached = cache.get(cursors);
 	if (cached?.inputs.every((input, index) => input === inputs[index])) return cached.watches;
 
 	const isStranded = strandedTest(snapshot);
 	const concerns = (key: string) => (parseAgentKey(key)?.agentId ?? agentId) === agentId;
-	const watches = shared.cursors
+	const watches = cursors
 		.filter(cursor => !agentId || concerns(cursor.watcher) || concerns(cursor.target))
 		.map(cursor => {
 			const state = stateOf(cursor);
@@ -82,7 +87,7 @@ export function watchesOf(snapshot: Snapshot): readonly Watch[] {
 			const notice = state === 'caught-up' || stranded ? undefined : noticeText(cursor.target, cursor.lastSeen);
 			return {id: `${cursor.watcher} ${cursor.target}`, cursor, state, stranded, notice};
 		});
-	cache.set(shared.cursors, {inputs, watches});
+	cache.set(cursors, {inputs, watches});
 	return watches;
 }
 

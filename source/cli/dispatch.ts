@@ -38,7 +38,7 @@ function notesOn({ask, overview: {caveats, invalidConfig, connection}}: Invocati
 /** The output, with what limits it and its exit code. */
 function deliveryOf(output: Output, {scope}: Listing, invocation: Invocation): Delivery {
 	const {flags, overview} = invocation;
-	const problems = scope === 'config' || scope === 'gateway' ? [] : overview.problems;
+	const problems = scope === 'config' || scope === 'gateway' ? [] : [...overview.problems, ...(output.gaps ?? [])];
 	const [problem] = problems;
 	const failure = output.failure ?? (overview.hasReadableStore ? undefined : problem);
 	function document(): Json {

@@ -1,4 +1,5 @@
 import type {Flags} from '../cli/flags.js';
+import type {Problem} from '../model/problem.js';
 import type {Overview} from '../questions/overview.js';
 import type {Reading} from '../sources/in-process.js';
 import type {Section} from '../terminal/output.js';
@@ -18,6 +19,8 @@ export type Output = {
 	/** The answer is no, or it is incomplete. */
 	readonly exitCode?: 1 | 2;
 	readonly failure?: Failure;
+	/** What this answer needed and could not read. They are reported as errors, beside the rest of it. */
+	readonly gaps?: readonly Problem[];
 };
 
 export type Command = (invocation: Invocation) => Output | Promise<Output>;

@@ -14,7 +14,7 @@ export const runSessions: Command = ({ask, input, flags, overview: {clock, state
 	const updatedSince = flags.active ? clock.now - wholeNumber('--active', flags.active, 1) * minute : undefined;
 	const sort = sortOrders.find(order => order === fold(flags.sort ?? 'updated'));
 	if (!sort) throw usageError(`--sort takes one of: ${sortOrders.join(', ')}.`);
-	const {rows, corrections, error} = ask('sessions', {
+	const {rows, corrections, error, statusFault, gaps} = ask('sessions', {
 		filter: input.join(' '),
 		sort,
 		updatedSince,
@@ -22,6 +22,7 @@ export const runSessions: Command = ({ask, input, flags, overview: {clock, state
 	});
 	if (error) throw usageError(error);
 	for (const [typed, used] of corrections) printNote(`nothing matches "${typed}"; showing "${used}".`);
+	if (statusFault && !flags.json) printNote(`the statuses are those of the rows alone. ${statusFault}`);
 	const emptiness =
 		problems.length > 0
 			? []
@@ -30,6 +31,7 @@ export const runSessions: Command = ({ask, input, flags, overview: {clock, state
 	// A name can have spaces, so for a script the key is the first word of its line and the name comes last.
 	const columns = process.stdout.isTTY ? all : [...all.slice(1), ...all.slice(0, 1)];
 	return {
+		gaps,
 		json: () => ({sessions: rows.map(sessionFields)}),
 		text: () => [{lines: rows.length > 0 ? printedTable(columns, rows) : emptiness}],
 	};

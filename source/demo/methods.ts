@@ -3,7 +3,7 @@ import type {Rpc} from '../actions/session/action.js';
 import {parseAgentKey} from '../model/keys.js';
 import {asList, asRecord, asText, type Json} from '../util/values.js';
 import type {DemoGateway} from './gateway.js';
-import type {Address} from './sessions.js';
+import {addressOf, type Address} from './sessions.js';
 
 function addressIn({key, agentId}: Json): Address {
 	const sessionKey = asText(key) ?? '';
@@ -18,6 +18,13 @@ function patch({sessions, now}: DemoGateway, address: Address, {pinned, archived
 	);
 }
 
+/** Stops the session's run, and those of all its descendants. */
+function stopRuns(gateway: DemoGateway, address: Address): void {
+	gateway.turns.finish(address, true);
+	for (const child of gateway.sessions.all().filter(({spawnedBy}) => spawnedBy === address.sessionKey))
+		stopRuns(gateway, addressOf(child));
+}
+
 /** The gateway's methods, as far as actions use them. */
 export function serve(gateway: DemoGateway, {method, params}: Rpc): void {
 	const address = addressIn(params);
@@ -29,11 +36,12 @@ export function serve(gateway: DemoGateway, {method, params}: Rpc): void {
 				patch(gateway, addressIn(asRecord(target)), asRecord(params.patch)),
 			);
 		case 'sessions.reset':
+			stopRuns(gateway, address);
 			return gateway.reset(address);
 		case 'sessions.delete':
 			return gateway.sessions.remove(address);
 		case 'sessions.abort':
-			return gateway.turns.finish(address, true);
+			return stopRuns(gateway, address);
 		case 'sessions.compact':
 			return gateway.turns.compact(address);
 		default:

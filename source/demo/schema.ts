@@ -60,7 +60,9 @@ export const sharedSchema = `${meta}
 	CREATE INDEX audit_by_run ON audit_events (run_id, sequence DESC);
 	CREATE TABLE delivery_queue_entries (status TEXT, failed_at INTEGER);
 	CREATE TABLE cron_jobs (
-		job_id TEXT PRIMARY KEY, name TEXT, agent_id TEXT, enabled INTEGER, state_json TEXT, runtime_updated_at_ms INTEGER);
+		job_id TEXT PRIMARY KEY, name TEXT, agent_id TEXT, enabled INTEGER, job_json TEXT, state_json TEXT,
+		runtime_updated_at_ms INTEGER);
+	CREATE TABLE worktrees (id TEXT PRIMARY KEY, path TEXT, branch TEXT, owner_kind TEXT, owner_id TEXT, removed_at INTEGER);
 	CREATE TABLE task_runs (
 		task_id TEXT PRIMARY KEY, runtime TEXT, source_id TEXT, agent_id TEXT, child_session_key TEXT,
 		requester_session_key TEXT, label TEXT, status TEXT, delivery_status TEXT, created_at INTEGER, started_at INTEGER,

@@ -44,6 +44,7 @@ export function recordTask(writer: StateWriter, {label, parent, jobId}: DemoTask
 		name: label,
 		agent_id: agentId,
 		enabled: 1,
+		job_json: JSON.stringify({sessionTarget: 'isolated'}),
 		state_json: JSON.stringify({nextRunAtMs: startedAt + 6 * hour, ...(hasEnded ? last : {runningAtMs: startedAt})}),
 		runtime_updated_at_ms: now,
 	});

@@ -51,6 +51,10 @@ export type Rules = {
 	readonly resetTakesSessionId: boolean;
 	readonly patchTakesGuards: boolean;
 	readonly patchesMany: boolean;
+	/** `sessions.abort` goes on to the children of the run that it stops. */
+	readonly abortCascades: boolean;
+	/** Otherwise a delete leaves a worktree that holds changes or commits of its own. */
+	readonly deleteForcesWorktree: boolean;
 	readonly pinsSubagents: boolean;
 	readonly storeFlagTakesAgent: boolean;
 	readonly doctorCompacts: boolean;
@@ -102,6 +106,8 @@ const first: Rules = {
 	resetTakesSessionId: false,
 	patchTakesGuards: false,
 	patchesMany: false,
+	abortCascades: false,
+	deleteForcesWorktree: false,
 	pinsSubagents: true,
 	storeFlagTakesAgent: false,
 	doctorCompacts: false,
@@ -133,6 +139,8 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		pinProtects: 'any',
 		patchTakesGuards: true,
 		patchesMany: true,
+		abortCascades: true,
+		deleteForcesWorktree: true,
 		storeFlagTakesAgent: true,
 		doctorCompacts: true,
 		listsDeadLetters: true,

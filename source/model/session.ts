@@ -54,7 +54,11 @@ export type Session = {
 	/** What `/activation` set in a room. */
 	readonly groupActivation?: string;
 	readonly trouble?: Trouble;
+	/** The git worktree that the gateway made for it. */
+	readonly worktree?: {readonly id?: string; readonly branch?: string; readonly repoRoot?: string};
 	readonly modelSelectionLocked: boolean;
+	/** A plugin owns it, and no harness runs it. */
+	readonly isPluginOwned?: true;
 	readonly initializationPending: boolean;
 	/** How a CLI provider owns the conversation, if one does. */
 	readonly cliOwnership?: 'binding' | 'claudeCliSessionId';
@@ -127,6 +131,11 @@ function formerIdsOf({previousSessionId, usageFamilySessionIds}: Json): string[]
 	return [previousSessionId, usageFamilySessionIds].flat().filter(id => typeof id === 'string');
 }
 
+function worktreeOf({worktree}: Json): Session['worktree'] {
+	if (!isRecord(worktree)) return undefined;
+	return {id: asText(worktree.id), branch: asText(worktree.branch), repoRoot: asText(worktree.repoRoot)};
+}
+
 /** Reads a stored entry of any release. */
 export function toSession(agentId: string, key: string, entry: Json): Session {
 	const origin = asRecord(isRecord(entry.delivery) ? entry.delivery.origin : entry.origin);
@@ -166,7 +175,9 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 		sendPolicy: asText(entry.sendPolicy),
 		groupActivation: asText(entry.groupActivation),
 		trouble: troubleIn(entry),
+		worktree: worktreeOf(entry),
 		modelSelectionLocked: entry.modelSelectionLocked === true,
+		isPluginOwned: entry.pluginOwnerId && !entry.agentHarnessId ? true : undefined,
 		initializationPending: entry.initializationPending === true,
 		cliOwnership: cliOwnershipOf(entry),
 		sessionFile: asText(entry.sessionFile),

@@ -8,7 +8,7 @@ export {profiles} from './profiles.js';
 export {nextFailedRun, runRows, runs} from './runs.js';
 export {searchAll, searchHits} from './search.js';
 export {keyFor, lookUp, sessionDetail} from './session-detail.js';
-export {sessions, sessionsShown} from './sessions.js';
+export {sessions, sessionsShown, sessionsStored} from './sessions.js';
 export {conversations, scopeChoice, scopes, simulation, tryEdit} from './simulation.js';
 export {timeline, timelineEntries} from './timeline.js';
 export {bindingFor, latestInbound, trace} from './trace.js';

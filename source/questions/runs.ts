@@ -1,6 +1,7 @@
 import {findSession} from '../analysis/lookup.js';
+import {isFailure, jobsOf} from '../analysis/run-status.js';
 import {jobNode, runFilter, runTree, type RunNode, type TreeRow} from '../analysis/run-tree.js';
-import {findRuns, isFailure, recordsOf} from '../analysis/runs.js';
+import {findRuns, isInScope} from '../analysis/runs.js';
 import {refOf, type SessionRef} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import type {Task} from '../util/task.js';
@@ -12,7 +13,9 @@ export type RunRow = TreeRow & {readonly session?: SessionRef};
 /** The newest first. */
 function* nodesOf(snapshot: Snapshot): Task<RunNode[]> {
 	const hasSession = (key: string) => findSession(snapshot, key) !== undefined;
-	const jobs = [...recordsOf(snapshot).jobs.values()].map(job => jobNode(job, hasSession));
+	const jobs = [...jobsOf(snapshot).values()]
+		.filter(job => isInScope(snapshot, job))
+		.map(job => jobNode(job, hasSession));
 	return [...(yield* findRuns(snapshot)), ...jobs].sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
 }
 

@@ -2,12 +2,14 @@ import {digestsOf, type Digests} from '../analysis/digests.js';
 import {filterSessions, type Filtered} from '../analysis/filter.js';
 import type {Severity} from '../analysis/findings/finding.js';
 import {freshnessOf} from '../analysis/freshness.js';
-import {outcomeOf} from '../analysis/runs.js';
+import {storeOf} from '../analysis/lookup.js';
+import {runStatusOf, storedStatusOf} from '../analysis/run-status.js';
 import {searchTextOf} from '../analysis/search-text.js';
 import {sortsByUsage, sortSessions, type SortOrder} from '../analysis/sort.js';
 import {emptyDigest, usageIn} from '../model/digest.js';
+import type {Problem} from '../model/problem.js';
 import {refOf, roleOf, type Session, type SessionRef} from '../model/session.js';
-import {usageError} from '../util/failure.js';
+import {attempt, Failure, optional, usageError} from '../util/failure.js';
 import {each} from '../util/task.js';
 import {minute} from '../util/units.js';
 import {needsAttention} from '../wording/findings.js';
@@ -21,7 +23,13 @@ export type SessionRow = JudgedSession & {readonly mark?: Severity; readonly sta
 type Narrowing = {readonly filter: string; readonly sort?: SortOrder; readonly updatedSince?: number};
 type ListParams = Narrowing & {readonly withVersions?: boolean; readonly window?: Window};
 
-export type SessionPage = Page<SessionRow> & Omit<Filtered, 'sessions'> & {readonly stored: number};
+export type SessionPage = Page<SessionRow> &
+	Omit<Filtered, 'sessions'> & {
+		readonly stored: number;
+		/** Why some statuses are only the rows' own, unchecked against the records of runs. */
+		readonly statusFault?: string;
+		readonly gaps: readonly Problem[];
+	};
 
 /** Every verdict about a session rests on these. */
 export const judgedBy = ({snapshot, clock}: Context): unknown[] => [
@@ -30,6 +38,7 @@ export const judgedBy = ({snapshot, clock}: Context): unknown[] => [
 	snapshot.zoneSource,
 	snapshot.rereads,
 	snapshot.shared.runStamp,
+	snapshot.shared.messageStamp,
 	snapshot.connection.runs,
 	Math.floor(clock.now / minute),
 ];
@@ -85,18 +94,31 @@ export function sessions(context: Context, params: ListParams): SessionPage {
 	if (isLive)
 		ifReady(() => analyse(context, {name: 'search texts', task: () => each(snapshot.sessions, searchTextOf)}));
 	const about = isLive ? ifReady(() => checkupOf(context).about) : undefined;
-	const versions =
-		params.withVersions && log && new Map(snapshot.stores.map(({agentId}) => [agentId, log.stateVersions(agentId)]));
+	const read = attempt(() =>
+		params.withVersions && log
+			? new Map(snapshot.stores.map(({agentId}) => [agentId, log.stateVersions(agentId)]))
+			: undefined,
+	);
+	const versions = optional(read);
+	const gaps: Problem[] =
+		read instanceof Failure ? [{code: 'store-unreadable', path: snapshot.shared.path, message: read.message}] : [];
+	let statusFault: string | undefined;
+	const statusOf = (session: Session) => {
+		const status = statusFault ? undefined : attempt(() => runStatusOf(snapshot, session));
+		if (status instanceof Failure) statusFault = status.message;
+		return optional(status) ?? storedStatusOf(session);
+	};
 	const counted = isLive || needsUsage(params) ? digests : undefined;
 	const toRow = (session: Session): SessionRow => ({
 		session,
-		...outcomeOf(snapshot, session),
+		...statusOf(session),
 		freshness: freshnessOf(snapshot, session, clock.now),
 		usage: counted && usageIn(counted.get(session.id) ?? emptyDigest()),
 		mark: about?.get(session.key)?.find(needsAttention)?.severity,
 		stateVersion: versions ? (versions.get(session.agentId)?.get(session.key) ?? 0) : undefined,
 	});
-	return {...pageOf(shown, session => session.id, params.window, toRow), ...notes, stored: snapshot.sessions.length};
+	const page = pageOf(shown, session => session.id, params.window, toRow);
+	return {...page, ...notes, stored: snapshot.sessions.length, statusFault, gaps};
 }
 
 /** The first so many of the sessions that a filter shows. It fails for a filter that cannot be read, which shows too many. */
@@ -108,3 +130,9 @@ export function sessionsShown(
 	if (!shown || shown.error) throw usageError(shown?.error ?? 'The store is still being read.');
 	return shown.sessions.slice(0, most).map(refOf);
 }
+
+/** Those of the sessions that are still stored, as they are now. */
+export const sessionsStored = (
+	{snapshot}: Context,
+	{among}: {readonly among: ReadonlyArray<Pick<Session, 'agentId' | 'key'>>},
+): SessionRef[] => among.flatMap(({agentId, key}) => storeOf(snapshot, agentId)?.get(key) ?? []).map(refOf);

@@ -7,6 +7,7 @@ import type {AnswerOf, ParamsOf, QuestionName} from '../questions/index.js';
 import {LiveState} from '../store/live.js';
 import {frozen, type Snapshot} from '../store/snapshot.js';
 import {failureData, usageError} from '../util/failure.js';
+import {Interruption} from '../util/interruption.js';
 import {second} from '../util/units.js';
 import {outcomeBlocks, previewBlocks, questionOf} from '../wording/action.js';
 import {Answerer} from './answerer.js';
@@ -33,6 +34,7 @@ export class DirectorySource implements Source {
 	#gateway?: Promise<GatewayFollower>;
 	#previews = 0;
 	#preview?: Preview;
+	#interruption?: Interruption;
 
 	/** `launch` is what the program was started with, from which the other profiles are found. */
 	constructor(
@@ -116,13 +118,20 @@ export class DirectorySource implements Source {
 		const preview = previewId === this.#previews ? this.#preview : undefined;
 		if (!preview) throw usageError('That preview is no longer the latest. Nothing was changed.');
 		this.#preview = undefined;
-		const outcome = await perform(await this.setup.actionContext(), preview, progress => this.#listener?.({progress}));
+		const interruption = (this.#interruption = new Interruption());
+		const report = (progress: string) => this.#listener?.({progress});
+		const outcome = await perform(await this.setup.actionContext(), preview, report, interruption);
 		const {snapshot, now} = this.#present();
 		return {
 			blocks: outcomeBlocks(outcome, {now, zone: snapshot.zone}),
+			isDone: !outcome.failure,
 			undo: undoOf(preview, outcome),
 			changedTo: outcome.changedTo && this.#show(++this.#previews, outcome.changedTo),
 		};
+	}
+
+	interrupt(): void {
+		this.#interruption?.request();
 	}
 
 	async moveDemo(move: DemoMove): Promise<string | undefined> {

@@ -10,6 +10,7 @@ import {LiveState} from '../store/live.js';
 import {readState} from '../store/read-once.js';
 import type {StateReader} from '../store/reader.js';
 import type {Snapshot} from '../store/snapshot.js';
+import type {Interruption} from '../util/interruption.js';
 import {finish} from '../util/task.js';
 import {second} from '../util/units.js';
 import {reportMessages} from './message-news.js';
@@ -19,7 +20,11 @@ import type {Setup} from './setup.js';
 export type Reading = {
 	readonly ask: Ask;
 	readonly preview: (request: Request) => Promise<Preview>;
-	readonly perform: (preview: Preview, report: (progress: string) => void) => Promise<Outcome>;
+	readonly perform: (
+		preview: Preview,
+		report: (progress: string) => void,
+		interruption: Interruption,
+	) => Promise<Outcome>;
 	readonly deviceContext: () => Promise<DeviceContext>;
 	/** Calls back after each change, until the program ends. With `gateway` it also stays connected to a paired one. */
 	readonly follow: (onChange: (ask: Ask) => void, gateway?: Watching) => Promise<never>;
@@ -108,7 +113,7 @@ export async function withReading<T>(setup: Setup, needs: Needs, use: (reading: 
 		return await use({
 			ask: askAbout(snapshot, setup),
 			preview: async request => previewAction(await setup.actionContext(), snapshot, request),
-			perform: async (preview, report) => perform(await setup.actionContext(), preview, report),
+			perform: async (...args) => perform(await setup.actionContext(), ...args),
 			deviceContext: async () => ({...(await setup.actionContext()), env, snapshot: reread, timeLimit}),
 			follow: async (onChange, watching) => follow(setup, onChange, watching),
 		});

@@ -38,6 +38,8 @@ export type ShownPreview = {
 
 export type ShownOutcome = {
 	readonly blocks: readonly Block[];
+	/** Every call was run, and did as planned. */
+	readonly isDone: boolean;
 	readonly changedTo?: ShownPreview;
 	readonly undo?: Request;
 };
@@ -61,6 +63,8 @@ export type Source = {
 	/** `whatIfs` are settings on screen that are not the real ones. */
 	preview(request: Request, whatIfs: readonly string[]): Promise<ShownPreview>;
 	perform(previewId: number): Promise<ShownOutcome>;
+	/** Stops the running action after its current call. A second time, it cuts that call off. */
+	interrupt(): void;
 	/** Has the gateway send its events, where only they show incognito sessions. */
 	watchIncognito(isOn: boolean): void;
 	/** A `send` says what became of the message. */

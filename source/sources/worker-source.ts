@@ -1,5 +1,5 @@
 import {SHARE_ENV, Worker} from 'node:worker_threads';
-import {errorFrom, failureData} from '../util/failure.js';
+import {errorFrom, messageOf} from '../util/failure.js';
 import type {SourceFlags} from './setup.js';
 import type {News, Source} from './source.js';
 import type {FromWorker, ToWorker, WorkerData} from './worker-protocol.js';
@@ -16,10 +16,13 @@ export function openInWorker(entry: URL, flags: SourceFlags, stateDir?: string):
 	let listener = (news: News): void => void unheard.push(news);
 	let calls = 0;
 
-	worker.on('error', error => {
-		Atomics.store(closed, 0, 1);
-		listener({error: failureData(error)});
-	});
+	const onDeath = (cause: string) => {
+		// A worker that has let go of everything was told to, or has said why itself.
+		if (Atomics.exchange(closed, 0, 1) === 0)
+			listener({error: {code: 'reader-died', message: `The thread that reads the store has died: ${cause}.`}});
+	};
+	worker.on('error', error => onDeath(messageOf(error).replace(/\.$/, '')));
+	worker.on('exit', code => onDeath(`it exited with code ${code}`));
 	worker.on('message', (message: FromWorker) => {
 		if ('news' in message) return listener(message.news);
 		const call = waiting.get(message.id);
@@ -63,6 +66,7 @@ export function openInWorker(entry: URL, flags: SourceFlags, stateDir?: string):
 		ask: call('ask'),
 		preview: call('preview'),
 		perform: call('perform'),
+		interrupt: tell('interrupt'),
 		moveDemo: call('moveDemo'),
 		close,
 	};

@@ -1,13 +1,6 @@
 import {unreadableConfig, type Config} from '../config/config.js';
-import {codeOf, Failure, messageOf} from '../util/failure.js';
-
-/** Something that could not be read. The rest of the directory is still shown. */
-export type Problem = {
-	readonly code: 'store-unreadable' | 'row-unreadable' | 'config-unreadable';
-	readonly agentId?: string;
-	readonly path: string;
-	readonly message: string;
-};
+import type {Problem} from '../model/problem.js';
+import {attempt, codeOf, Failure, messageOf} from '../util/failure.js';
 
 const asOwner = 'Run clawloupe as the user that runs the gateway.';
 
@@ -25,17 +18,29 @@ const causes: ReadonlyArray<readonly [code: RegExp, cause: string]> = [
 	[/^(SQLITE_(CANTOPEN|READONLY|PERM)|EACCES|EPERM)/, `permission denied. ${asOwner}`],
 ];
 
+const isSchemaError = (error: unknown) => /^no such (table|column)/.test(messageOf(error));
+
 /** The cause of a read error, with the next step. */
-export function causeOf(error: unknown): string {
+export function causeOf(error: unknown, table?: string): string {
 	const message = messageOf(error);
-	if (/^no such (table|column)/.test(message)) {
-		return `its schema is not one that clawloupe knows (${message}). If OpenClaw is newer, update clawloupe.`;
+	if (isSchemaError(error)) {
+		const place = table && !message.includes(table) ? `, when reading ${table}` : '';
+		return `its schema is not one that clawloupe knows (${message}${place}). If OpenClaw is newer, update clawloupe.`;
 	}
 	return causes.find(([code]) => code.test(codeOf(error) ?? ''))?.[1] ?? message;
 }
 
-export const unreadable = (file: string, error: unknown): Failure =>
-	error instanceof Failure ? error : new Failure('store-unreadable', `Cannot read ${file}: ${causeOf(error)}`);
+export const unreadable = (file: string, error: unknown, table?: string): Failure =>
+	error instanceof Failure
+		? error
+		: new Failure('store-unreadable', `Cannot read ${file}: ${causeOf(error, table)}`, 2, {cause: error});
+
+/** Gives the failure of a table whose columns have changed, which says nothing about the other tables. */
+export function fromTable<T>(read: () => T): T | Failure {
+	const result = attempt(read);
+	if (result instanceof Failure && !isSchemaError(result.cause)) throw result;
+	return result;
+}
 
 export function storeProblem(file: string, error: unknown, agentId?: string): Problem {
 	const failure = unreadable(file, error);

@@ -17,11 +17,12 @@ import {probeGateway, type Gateway} from './install/gateway.js';
 import {detectRelease, type Release} from './install/release.js';
 import {gatewayZone, withOffset, type Zone} from './install/time-zone.js';
 import {Observer} from './observer.js';
-import {configProblem, storeProblem, type Problem} from './problems.js';
+import {configProblem, storeProblem} from './problems.js';
 import {AgentStore} from './sessions/agent-store.js';
 import {withChanges} from './sessions/session-list.js';
 import {SharedStore} from './shared/shared-store.js';
 import type {Snapshot} from './snapshot.js';
+import type {Problem} from '../model/problem.js';
 
 export type ReaderOptions = {
 	readonly location: Location;

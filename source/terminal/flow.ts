@@ -16,7 +16,9 @@ export const paragraphs = (text: string, style: (text: string) => Span = line =>
 	text.split(/\r?\n/).map(line => [style(line.replaceAll('\t', '  '))]);
 
 /** Breaks at spaces, and inside a word only when the word alone is too long. */
-export function wrap(line: Line, width: number): Line[] {
+export function wrap(line: Line, room: number): Line[] {
+	// With no room at all, no word would ever fit.
+	const width = Math.max(1, room);
 	if (width === Infinity || lineWidth(line) <= width) return [line];
 	const lines: Span[][] = [[]];
 	let left = width;
@@ -49,10 +51,10 @@ export function wrap(line: Line, width: number): Line[] {
 /** Lays blocks out at a width. Labels are padded to `labelWidth`, except a bullet's. */
 export function flow(blocks: readonly Block[], width: number, labelWidth = 10): Line[] {
 	return blocks.flatMap(block => {
-		if (!('label' in block)) return wrap(block, Math.max(1, width));
+		if (!('label' in block)) return wrap(block, width);
 		const own = lineWidth(block.label);
 		const indent = plain(block.label).endsWith(' ') && own <= 2 ? own : Math.max(labelWidth, own + 1);
-		return wrap(block.body, Math.max(1, width - indent)).map((line, index) => [
+		return wrap(block.body, width - indent).map((line, index) => [
 			...(index === 0 ? fit(block.label, indent) : [spaces(indent)]),
 			...line,
 		]);

@@ -6,6 +6,7 @@ import type {Controller} from './controller.js';
 import {keyNames} from './keys/names.js';
 import {useJobControl} from './use-job-control.js';
 import {useMouse} from './use-mouse.js';
+import {useCtrlC} from './use-ctrl-c.js';
 
 type Props = {readonly controller: Controller; readonly palette: Palette; readonly hasMouse: boolean};
 
@@ -15,6 +16,7 @@ export function App({controller, palette, hasMouse}: Props): ReactNode {
 	const {columns, rows} = useWindowSize();
 	useLayoutEffect(store.update, [store, columns, rows]);
 	useInput((input, key) => void controller.press(keyNames(input, key)));
+	useCtrlC(controller.interrupt);
 	usePaste(text => void controller.paste(text));
 	useJobControl(useMouse(hasMouse ? controller.point : undefined));
 	return frame && <Screen frame={frame} palette={palette} drawn={drawn} />;

@@ -14,6 +14,7 @@ import {isAsking, isTyping, type Dialog, type PaneId} from './state.js';
 import {FrameStore} from './store.js';
 import type {Clip} from './view.js';
 import {gatewayView} from './views/gateway/index.js';
+import type {Block} from '../terminal/flow.js';
 
 export type Terminal = {
 	readonly size: () => Size;
@@ -23,6 +24,8 @@ export type Terminal = {
 	readonly switchTo: (stateDir: string) => Promise<Controller>;
 	/** Ends the program, with the error that stopped it if there was one. */
 	readonly finish: (error?: unknown) => void;
+	/** Ends it as interrupted, and prints what an action had done. */
+	readonly finishWith: (outcome: readonly Block[]) => void;
 };
 
 /** What only the components know, once they have drawn. */
@@ -88,6 +91,11 @@ export class Controller {
 		});
 	}
 
+	/** For Ctrl+C. It does not wait its turn, since the keys before it may be waiting for an answer. */
+	readonly interrupt = (): void => {
+		if (!this.#acting.leave()) this.terminal.finish();
+	};
+
 	/** Pasted text is only ever text, never keys. */
 	async paste(pasted: string): Promise<void> {
 		const text = pasted
@@ -114,7 +122,10 @@ export class Controller {
 	}
 
 	readonly #hear = (news: News): void => {
-		if ('error' in news) return this.terminal.finish(errorFrom(news.error));
+		if ('error' in news) {
+			const message = [news.error.message, this.#acting.lastWord].filter(Boolean).join(' ');
+			return this.terminal.finish(errorFrom({...news.error, message}));
+		}
 		if ('progress' in news) return this.#acting.report(news.progress);
 		this.store.answers.take(news.replies);
 		this.store.update();
@@ -167,8 +178,11 @@ export class Controller {
 				const {dialog} = store.state;
 				// Keys typed ahead, or in a window too small for the dialog, agree to nothing that was seen.
 				if (dialog?.kind === 'confirm' && dialog === drawn.dialog)
-					this.#acting.perform(dialog.preview).catch(terminal.finish);
+					this.#acting
+						.perform(dialog.preview)
+						.then(outcome => outcome && terminal.finishWith(outcome), terminal.finish);
 			},
+			stopAction: () => this.#acting.stop(),
 			press: async key => this.#run(key),
 			commands: () => paletteCommands(ui),
 			moveDemo: async move => source.moveDemo(move),

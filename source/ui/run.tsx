@@ -1,12 +1,14 @@
 import {Box, render, renderToString, Text} from 'ink';
 import type {Source} from '../sources/source.js';
 import {paletteFor} from '../terminal/line.js';
-import {messageOf} from '../util/failure.js';
+import {Failure, messageOf} from '../util/failure.js';
 import {keepHeapSmall} from '../util/heap.js';
 import {systemZone} from '../util/zone.js';
 import {zoneName} from '../wording/time.js';
 import {App} from './app.js';
 import {Controller, type Terminal} from './controller.js';
+import type {Block} from '../terminal/flow.js';
+import {printSections} from '../terminal/output.js';
 
 /** OSC 52 reaches the operator's own clipboard, over SSH too. Control characters would act when pasted, so they stay behind. */
 function copy(text: string): void {
@@ -34,6 +36,7 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 		finish = error =>
 			error === undefined ? resolve() : reject(error instanceof Error ? error : new Error(messageOf(error)));
 	});
+	let lastOutcome: readonly Block[] | undefined;
 	const terminal: Terminal = {
 		size: () => ({width: stdout.columns || 80, height: stdout.rows || 24}),
 		copy,
@@ -41,6 +44,10 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 		suspend: () => void process.kill(0, 'SIGTSTP'),
 		switchTo,
 		finish,
+		finishWith(blocks) {
+			lastOutcome = blocks;
+			finish(new Failure('interrupted', 'The action was interrupted.', 1));
+		},
 	};
 	const palette = paletteFor(stdout);
 	const appOf = ({controller}: Opened) => <App controller={controller} palette={palette} hasMouse={hasMouse} />;
@@ -82,6 +89,7 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 		// The store publishes only frames that changed, so Ink's throttle would only add delay.
 		maxFps: 1000,
 		patchConsole: false,
+		exitOnCtrlC: false,
 	});
 	// The rest of the rows load behind the first frame.
 	source.follow();
@@ -94,6 +102,7 @@ export async function runUi(source: Source, {hasMouse, open}: Options): Promise<
 		shown.controller.close();
 		instance.unmount();
 		await exited.finally(() => shown.source.close());
+		if (lastOutcome) printSections([{prose: lastOutcome}]);
 	}
 }
 

@@ -54,7 +54,7 @@ export type View<Props = object> = {
 	readonly keys: readonly KeyBinding[];
 	readonly session?: (ui: Ui) => SelectedSession | undefined;
 	/** While there are any, an action applies to these. */
-	readonly marked?: (state: State) => readonly SelectedSession[];
+	readonly marked?: (ui: Ui) => readonly SelectedSession[];
 	/** The keys that apply to its `session`. */
 	readonly offers?: ReadonlyArray<'actions' | 'trace'>;
 	readonly layout: (size: Size, ui: Ui) => Layout;

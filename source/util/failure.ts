@@ -6,8 +6,9 @@ export class Failure extends Error {
 		readonly code: string,
 		message: string,
 		readonly exitCode: 1 | 2 = 2,
+		options?: ErrorOptions,
 	) {
-		super(message);
+		super(message, options);
 	}
 
 	/** Each file of the build has its own copy of this class. */
@@ -33,3 +34,21 @@ export const failureData = (error: unknown): FailureData =>
 
 export const errorFrom = ({code, message, exitCode}: FailureData): Error =>
 	code ? new Failure(code, message, exitCode) : new Error(message);
+
+/** Gives the failure in place of a value that cannot be had. Any other error is a bug, and is thrown. */
+export function attempt<T>(read: () => T): T | Failure {
+	try {
+		return read();
+	} catch (error) {
+		if (error instanceof Failure) return error;
+		throw error;
+	}
+}
+
+/** For an answer that needs the value, and so fails with it. */
+export function required<T>(value: T | Failure): T {
+	if (value instanceof Failure) throw value;
+	return value;
+}
+
+export const optional = <T>(value: T | Failure): T | undefined => (value instanceof Failure ? undefined : value);

@@ -10,6 +10,8 @@ import {commandLine} from '../util/quoting.js';
 import {capitalised, count} from '../util/values.js';
 import {actionSpans, rowsByAction, sideEffects, totalsLine, unknowable} from './cleanup.js';
 import {fullTime, missing} from './time.js';
+import type {TieOutcome} from '../actions/outcome.js';
+import type {TieKind} from '../analysis/ties.js';
 
 export function questionOf({request: {kind}, sessions = []}: Preview): string {
 	if (kind === 'enforce') return 'Enforce cleanup';
@@ -94,19 +96,55 @@ function fieldChanges(before: Session, after: Session | undefined, clock: Clock)
 		.map(name => ({label: [dim(name.padEnd(17))], body: [show(before[name]), dim(' → '), show(after[name])]}));
 }
 
-export function outcomeBlocks({rows, failure, before, after}: Outcome, clock: Clock): Block[] {
-	const surprises = rows.filter(row => !row.asPlanned);
+const tieNames: Record<TieKind, string> = {
+	run: 'the run of',
+	child: 'the child',
+	job: 'the cron job',
+	worktree: 'the worktree',
+	binding: 'the binding of',
+	cache: 'the text in',
+};
+const endings: Partial<Record<TieKind, string>> = {
+	job: 'is disabled or gone',
+	worktree: 'is removed',
+	binding: 'is released',
+};
+
+function tieBlock({kind, name, planned, actual, asPlanned}: TieOutcome): Block {
+	const isRun = kind === 'run' || kind === 'child';
+	const state =
+		actual === 'ended'
+			? (endings[kind] ?? 'has stopped')
+			: actual === 'tied'
+				? 'is tied to it'
+				: isRun
+					? 'is still running'
+					: 'remains';
+	const surprise = planned === 'none' ? ', and was not there at the preview' : ', which the preview did not say';
+	return {
+		label: [asPlanned ? good('✓ ') : bad('✗ ')],
+		body: [`${tieNames[kind]} ${name} ${state}`, bad(asPlanned ? '' : surprise)],
+	};
+}
+
+export function outcomeBlocks({rows, ties, failure, before, after}: Outcome, clock: Clock): Block[] {
+	const surprises = rows.filter(row => !row.asPlanned && row.attempted);
+	const notRun = rows.filter(row => !row.asPlanned && !row.attempted);
 	const changed = rows.filter(row => row.asPlanned && row.actual !== 'keep');
-	const untouched = rows.length - surprises.length - changed.length;
+	const untouched = rows.length - surprises.length - notRun.length - changed.length;
+	const tally = notRun.length > 0 ? ` ${changed.length} done, ${notRun.length} not run.` : '';
 	return [
 		failure ? [bad(failure.message)] : [good('Done, as planned.')],
-		...(rows.length > 0 ? [blank, [dim('The store, read again:')]] : []),
+		...(rows.length > 0 ? [blank, [dim('The store, read again:'), tally]] : []),
 		...surprises.map(row => ({
 			label: [bad('✗ ')],
 			body: [row.key, bad(`  planned ${row.planned}, found ${row.actual}`)],
 		})),
+		...ties.filter(tie => !tie.asPlanned).map(tieBlock),
 		...changed.map(row => ({label: [good('✓ ')], body: [`${row.actual}  `, row.key]})),
+		...ties.filter(tie => tie.asPlanned).map(tieBlock),
 		...(untouched > 0 ? [[good('✓ '), `${count(untouched, 'row')} kept`]] : []),
+		...notRun.map(row => ({label: [dim('- ')], body: [dim('not run  '), row.key]})),
 		...(before ? fieldChanges(before, after, clock) : []),
 	];
 }

@@ -1,5 +1,5 @@
+import {isActive} from '../analysis/run-status.js';
 import type {RunNode, TreeRow} from '../analysis/run-tree.js';
-import {isActive} from '../analysis/runs.js';
 import type {Clock} from '../model/reset.js';
 import {field, type Block} from '../terminal/flow.js';
 import {bad, dim, strong, warn, type Line} from '../terminal/line.js';

@@ -1,4 +1,3 @@
-import {isActive} from '../analysis/runs.js';
 import {contextShareOf, type SortOrder} from '../analysis/sort.js';
 import type {Usage} from '../model/digest.js';
 import type {Clock, ResetVerdict} from '../model/reset.js';
@@ -13,6 +12,7 @@ import {gatewayMark} from './connection.js';
 import {policyInWords} from './reset.js';
 import {age, missing, relative, shortTime} from './time.js';
 import {costLine} from './usage.js';
+import {isActive} from '../analysis/run-status.js';
 
 /** `status` is that of its last run, which for a cron job is not on the row. */
 export type JudgedSession = {

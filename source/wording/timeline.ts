@@ -1,7 +1,6 @@
 import type {TimelineEntry} from '../analysis/timeline.js';
 import type {MarkedEntry} from '../analysis/timeline-marks.js';
 import type {Clock} from '../model/reset.js';
-import type {Problem} from '../store/problems.js';
 import {thousands} from '../terminal/gauge.js';
 import {accent, bad, dim, strong, warn, type Line} from '../terminal/line.js';
 import type {Column} from '../terminal/table.js';
@@ -9,6 +8,7 @@ import {second} from '../util/units.js';
 import {own} from '../util/values.js';
 import {kindSpan} from './events.js';
 import {shortTime, timeColumn} from './time.js';
+import type {Problem} from '../model/problem.js';
 
 /** When an incoming message was sent, if it then had to wait for its turn. */
 export const arrivalOf = (entry: TimelineEntry): number | undefined =>

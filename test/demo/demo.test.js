@@ -120,7 +120,7 @@ test('it plays the same way every time, acts with no openclaw, and leaves nothin
 	for (const args of [
 		['reset', main],
 		['cleanup', '--enforce'],
-		['archive', 'agent:main:cron:digest'],
+		['delete', 'agent:main:cron:digest'],
 	]) {
 		expect(run(['--demo', ...args, '--yes', '--json'], {env})).toMatchObject({
 			status: 0,

@@ -1,11 +1,12 @@
 import {asText} from '../../util/values.js';
-import {archived, stillRunning, type SessionAction} from './action.js';
+import {archived, refusesRun, type SessionAction} from './action.js';
 
 export const compact: SessionAction = {
 	summary: 'Have the model summarise the context of sessions',
 	key: {name: 'C', description: 'Compact its context'},
 	rpc: () => ({method: 'sessions.compact', params: {}}),
-	obstacle: (session, _rules, isRunning) => archived(session) ?? (isRunning ? stillRunning : undefined),
+	obstacle: archived,
+	ties: () => ({run: refusesRun}),
 	consequences: () => [
 		'The model is called, and paid, to summarise the older turns. The agent keeps only that summary of them.',
 	],

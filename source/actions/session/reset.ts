@@ -1,6 +1,6 @@
 import {wasReset} from '../../model/session.js';
 import {count} from '../../util/values.js';
-import {archived, type SessionAction} from './action.js';
+import {archived, closesTheRest, releasesBinding, type SessionAction} from './action.js';
 
 export const reset: SessionAction = {
 	summary: 'Start sessions afresh',
@@ -14,14 +14,19 @@ export const reset: SessionAction = {
 		(rules.resetMarkers && session.modelSelectionLocked
 			? 'the gateway does not reset a model-locked session.'
 			: undefined),
-	consequences: ({goalStatus, status}, _rules, watches) => [
+	consequences: ({goalStatus}, _rules, watches) => [
 		'The agent loses this context. The transcript is kept.',
 		goalStatus ? `Its goal (${goalStatus}) is dropped.` : 'A goal would be dropped; it has none.',
-		watches > 0
-			? `Its ${count(watches, 'watch', 'watches')} on other sessions ${watches > 1 ? 'are' : 'is'} dropped, with any notices owed.`
+		watches() > 0
+			? `Its ${count(watches(), 'watch', 'watches')} on other sessions ${watches() > 1 ? 'are' : 'is'} dropped, with any notices owed.`
 			: 'Its own watches would be dropped; it has none.',
-		status === 'running' && 'Its run is interrupted.',
+		closesTheRest,
 	],
+	ties: () => ({
+		run: {effect: () => 'Its run is interrupted.'},
+		child: {effect: name => `Its running child ${name} is stopped, and gives no result.`, ends: true},
+		binding: releasesBinding,
+	}),
 	losesNewMessages: true,
 	happened: (before, after) =>
 		after !== undefined && (wasReset(before, after) || before.lifecycleRevision !== after.lifecycleRevision),

@@ -9,7 +9,10 @@ export const unarchive: SessionAction = {
 	},
 	rpc: (session, rules) => patch({archived: false}, session, rules),
 	obstacle: ({archivedAt}) => (archivedAt === undefined ? 'the session is not archived.' : undefined),
-	consequences: () => ['It returns to the gateway’s session list, without any pin that it had before.'],
+	consequences: ({worktree}) => [
+		'It returns to the gateway’s session list, without any pin that it had before.',
+		worktree !== undefined && 'Its worktree is restored from a snapshot, which lacks the files that git ignores.',
+	],
 	happened: (before, after) => before.archivedAt !== undefined && after !== undefined && after.archivedAt === undefined,
 	undoneBy: 'archive',
 };

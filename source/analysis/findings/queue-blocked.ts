@@ -3,7 +3,6 @@ import {count} from '../../util/values.js';
 import {blockedLanes, deadLettersCommand, queueOf} from '../messages/waiting.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
-const mostRead = 5000;
 const staysNews = 7 * day;
 
 function blocked({snapshot, now}: Facts): Diagnosis[] {
@@ -29,7 +28,7 @@ function blocked({snapshot, now}: Facts): Diagnosis[] {
 }
 
 function deadLetters({snapshot, now}: Facts): Diagnosis[] {
-	const failed = snapshot.shared.records?.ingress?.withStatus(['failed'], mostRead) ?? [];
+	const failed = snapshot.shared.records?.ingress?.withStatus(['failed']) ?? [];
 	const recent = failed.filter(({at, endedAt = at}) => now - endedAt <= staysNews).reverse();
 	return ifAny(recent, first => ({
 		cause: 'dead-letter',

@@ -6,6 +6,7 @@ import {day, shortDuration} from '../../util/units.js';
 import {count, unique} from '../../util/values.js';
 import {nameOf, type Stay} from '../conversations.js';
 import {eachSessionOf, leadsTo, type Landing} from '../landing.js';
+import {isRunning} from '../run-status.js';
 import {dmScopeOf, type Placement} from '../simulation.js';
 import {ifAny, listed, type Diagnosis, type Fix, type Predictions} from './finding.js';
 import {mainStillDelivers} from './main-still-delivers.js';
@@ -33,7 +34,7 @@ function retirement({snapshot, now, config, baseline}: Predictions, group: reado
 		]),
 	);
 	const isUnused = (session: Session) =>
-		!inUse.has(session.id) && session.status !== 'running' && now - (session.lastInteractionAt ?? 0) >= day;
+		!inUse.has(session.id) && !isRunning(snapshot, session) && now - (session.lastInteractionAt ?? 0) >= day;
 	const rows = group.map(({stay}) => stay.session);
 	// The flag deletes every peer row, also one that a binding still routes to.
 	const fitsFlag =

@@ -4,6 +4,7 @@ import {collect, type Task} from '../../util/task.js';
 import {minute} from '../../util/units.js';
 import {count, groupBy, unique} from '../../util/values.js';
 import {findSession, isAbsent} from '../lookup.js';
+import {isRunning} from '../run-status.js';
 import {isBehindPruning, watchesOf, type Watch} from '../watchers.js';
 import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 
@@ -24,8 +25,8 @@ const causes = {
 };
 
 /** A turn drains notices as it starts, so only one that began well after the cursor moved has missed it. */
-function finishedTurnSince(watcher: Session | undefined, since: number): boolean {
-	if (!watcher || watcher.status === 'running') return false;
+function finishedTurnSince(snapshot: Snapshot, watcher: Session | undefined, since: number): boolean {
+	if (!watcher || isRunning(snapshot, watcher)) return false;
 	// A child's `lastInteractionAt` moves when its run ends.
 	const startedAt = Math.max(watcher.runStartedAt ?? 0, watcher.spawnedBy ? 0 : (watcher.lastInteractionAt ?? 0));
 	return startedAt > since + minute;
@@ -36,7 +37,7 @@ function causeOf(snapshot: Snapshot, {cursor, state, stranded}: Watch): keyof ty
 	if (stranded) return 'stranded';
 	if (state === 'caught-up') return undefined;
 	if (isBehindPruning(snapshot, cursor)) return 'pruned';
-	return finishedTurnSince(findSession(snapshot, cursor.watcher), cursor.updatedAt) ? 'missed' : undefined;
+	return finishedTurnSince(snapshot, findSession(snapshot, cursor.watcher), cursor.updatedAt) ? 'missed' : undefined;
 }
 
 export function* watchStalled({snapshot}: Facts): Task<Diagnosis[]> {

@@ -4,10 +4,10 @@ import {
 	isOpen,
 	laneOf,
 	type Arrival,
+	type AuditedRun,
 	type CachedMessage,
 	type Lane,
 	type PairingRequest,
-	type AuditedRun,
 } from '../../model/messages/arrival.js';
 import type {Evidence} from '../../model/messages/fate.js';
 import {recordingTime, sendingTime} from '../../model/messages/fate-of-turn.js';
@@ -25,6 +25,7 @@ import {admissionOf, withholdingOf} from '../admission.js';
 import {findSession, routerAt} from '../lookup.js';
 import {TurnFinder} from './turn-finder.js';
 import {blockedLanes, openRequests, queueOf, type BlockedLane} from './waiting.js';
+import {isRunning} from '../run-status.js';
 
 /** The evidence, with the message as its channel would hand it to the router. */
 export type Gathered = Evidence & {readonly message: Message; readonly route?: InboundRoute};
@@ -100,7 +101,6 @@ export class Gatherer {
 				route: isKnown ? route : undefined,
 				now: this.now,
 				isAlive: this.snapshot.gateway.state !== 'down',
-				bootedAt: this.snapshot.shared.lastBootAt,
 				isCacheWhole: arrival.at >= wholeSince,
 				cachesCommands: this.snapshot.release.rules.cachesCommands,
 				cached,
@@ -113,6 +113,8 @@ export class Gatherer {
 				withholding:
 					this.#router && turn && session && withholdingOf(this.#router, session, (linked ?? peer).kind !== 'direct'),
 				session: turn || isKnown ? session : undefined,
+				isSessionRunning: () =>
+					(turn !== undefined || isKnown) && session !== undefined && isRunning(this.snapshot, session),
 				turn,
 				run: turn && session && this.#runOf(arrival, turn, session),
 				hasLostDelivery: () => this.records.hasLostDelivery(replyAt, replyAt + recordingTime),

@@ -4,7 +4,6 @@ import type {Snapshot} from '../../store/snapshot.js';
 import {hour, minute} from '../../util/units.js';
 import {groupBy} from '../../util/values.js';
 
-const mostRead = 5000;
 /** A failure or two is retried within moments. */
 const stuck = {attempts: 3, time: 5 * minute};
 const requestLifetime = hour;
@@ -16,7 +15,7 @@ export const queueOf = ({channel, accountId, laneKey}: Arrival): string =>
 	`${channel}/${accountId}${laneKey ? ` ${laneKey}` : ''}`;
 
 export function blockedLanes({shared}: Snapshot, now: number): BlockedLane[] {
-	const open = shared.records?.ingress?.withStatus(['pending', 'claimed'], mostRead) ?? [];
+	const open = shared.records?.ingress?.withStatus(['pending', 'claimed']) ?? [];
 	return [...groupBy(open, queueOf).values()].flatMap(([head, ...behind]) =>
 		head && head.attempts >= stuck.attempts && now - head.at > stuck.time ? {head, size: behind.length + 1} : [],
 	);

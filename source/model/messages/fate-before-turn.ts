@@ -38,7 +38,13 @@ export function queueVerdict({arrival, isAlive, cached, blocker}: Evidence): Ver
 			`the gateway gave it up${tries || (error ? `: ${error}` : '')}`,
 			'Mend the cause, then resubmit it.',
 		);
-	if (!isOpen(arrival)) return undefined;
+	if (status === 'completed') return undefined;
+	if (!isOpen(arrival))
+		return stored(
+			'unknown',
+			'admitted',
+			`the queue marks it "${status}"${tries}, and clawloupe does not know that status`,
+		);
 	const stage = cached ? 'queued' : 'admitted';
 	if (blocker)
 		return stored(
@@ -77,10 +83,10 @@ function droppedVerdict(admission: Admission | undefined): Verdict | undefined {
 	);
 }
 
-function waitingVerdict({arrival, session, isAlive, now}: Evidence): Verdict | undefined {
+function waitingVerdict({arrival, session, isSessionRunning, isAlive, now}: Evidence): Verdict | undefined {
 	const age = now - (arrival.endedAt ?? arrival.at);
 	if (!isAlive || age < -startingTime) return undefined;
-	if (session?.status === 'running' && age < longestWait && (session.runStartedAt ?? 0) <= arrival.at + startingTime)
+	if (age < longestWait && (session?.runStartedAt ?? 0) <= arrival.at + startingTime && isSessionRunning())
 		return stored('in-progress', 'queued', 'it is waiting for its session’s run to end');
 	return age < startingTime ? stored('in-progress', 'routed', 'it has only just arrived') : undefined;
 }

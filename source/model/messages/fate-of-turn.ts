@@ -105,15 +105,13 @@ function silenceVerdict({run, later, isAlive, now}: Evidence, {sentByToolAt}: Tu
 
 /** The fate of an arrival that became a turn. */
 export function verdictOfTurn(evidence: Evidence, turn: Turn): Verdict {
-	const {run, session, isAlive, bootedAt = 0} = evidence;
+	const {run, session, isAlive, isSessionRunning} = evidence;
 	const {reply, nextAt} = turn;
 	const error = errorIn(turn);
 	const isLatest = nextAt === undefined;
-	// 2026.7 does not mark a shared session's row while a DM's turn runs in it.
-	const isUnderWay = session?.status === 'running' || (!reply && !turn.failure && (run?.startedAt ?? 0) > bootedAt);
 	// 2026.9 leaves an aborted run open in the audit trail.
 	const isKilled = isLatest && session?.status === 'killed' && (session.endedAt ?? 0) >= (run?.startedAt ?? Infinity);
-	const isRunning = isLatest && isUnderWay && !run?.endedAt && !isKilled;
+	const isRunning = isLatest && !run?.endedAt && isSessionRunning();
 	const hasAnswer = reply !== undefined && !error && !isSilence(reply) && reply.stopReason !== 'aborted';
 	const sure = hasAnswer && deliveryOf(evidence, reply).sure;
 	if (sure) return answered(sure, reply);

@@ -38,7 +38,6 @@ export type Evidence = {
 	readonly now: number;
 	/** A gateway may still be working on it. */
 	readonly isAlive: boolean;
-	readonly bootedAt?: number;
 	/** Telegram's cache reaches back to it, so what is missing there did not happen. */
 	readonly isCacheWhole: boolean;
 	readonly cachesCommands: boolean;
@@ -56,6 +55,7 @@ export type Evidence = {
 	readonly withholding?: Withholding;
 	/** The session of its turn, or else the one that it would have gone to. */
 	readonly session?: Session;
+	readonly isSessionRunning: () => boolean;
 	readonly turn?: Turn;
 	readonly run?: AuditedRun;
 	/** Whether the delivery queue gave something up just after the reply. It scans, so it is asked last. */

@@ -1,7 +1,7 @@
 import {hostname} from 'node:os';
 import type {Config} from '../../config/config.js';
 import {isInside, type Location} from '../../config/files/locate.js';
-import {Failure} from '../../util/failure.js';
+import {Failure, optional} from '../../util/failure.js';
 import {offsetAt, systemZone} from '../../util/zone.js';
 import {isMissing, quietly, realPath} from '../files/file-system.js';
 import type {Store} from '../sessions/agent-store.js';
@@ -54,7 +54,8 @@ function processOf({gateway, shared}: Install): number | undefined {
 function isFromElsewhere({location, gateway, shared, stores}: Install): boolean {
 	if (gateway.state !== 'down') return gateway.state === 'unseen';
 	const here = realPath(location.stateDir);
-	const {lease, cursors} = shared.facts;
+	const {lease} = shared.facts;
+	const cursors = optional(shared.facts.cursors) ?? [];
 	const watched = cursors.reduce(
 		(newest, cursor) => (newest && newest.updatedAt >= cursor.updatedAt ? newest : cursor),
 		cursors[0],

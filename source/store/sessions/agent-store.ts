@@ -5,7 +5,7 @@ import type {Task} from '../../util/task.js';
 import {count} from '../../util/values.js';
 import {fingerprintOf, realPath, refuseBrokenLink, statOf} from '../files/file-system.js';
 import type {StorePlace} from '../install/discover.js';
-import {storeProblem, type Problem} from '../problems.js';
+import {storeProblem} from '../problems.js';
 import type {AuditTrail} from '../shared/audit.js';
 import {ReadOnlyDatabase} from '../sqlite/database.js';
 import type {Backend, StoreQueries} from './backend.js';
@@ -13,6 +13,7 @@ import {JsonStore} from './json-store.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import {SessionTable} from './session-table.js';
 import {SqliteStore} from './sqlite-store.js';
+import type {Problem} from '../../model/problem.js';
 
 /** An agent's store as analysis sees it. */
 export type Store = {

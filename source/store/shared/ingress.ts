@@ -21,7 +21,6 @@ const selectRows = `SELECT queue_name, event_id, channel_id, account_id, status,
 /** Signal writes a second row for each message, with no lane, only to recognise it again. */
 const isMessage = `(lane_key IS NOT NULL OR status != 'completed' OR channel_id != 'signal')`;
 
-const statuses = ['completed', 'pending', 'claimed', 'failed'];
 const afterAnyId = '\u{10FFFF}';
 
 function toArrival([queue, eventId, channel, accountId, status, laneKey, at, endedAt, attempts, error]: Row): Arrival {
@@ -56,17 +55,21 @@ export class Ingress {
 		return this.#page('>', 'ASC', place, limit).slice(0, limit);
 	}
 
-	/** All that have one of some statuses, which must be those of few rows. */
-	withStatus(wanted: readonly string[], limit: number): Arrival[] {
-		const sql = `${selectRows} WHERE queue_name = ? AND status = ? ORDER BY received_at DESC LIMIT ?`;
-		return this.#fromEachQueue(wanted, (queue, status) => this.database.tuples<Row>(sql, queue, status, limit));
+	/** All that have one of some statuses, oldest first. */
+	withStatus(wanted: readonly string[]): Arrival[] {
+		const sql = `${selectRows} WHERE queue_name = ? AND status = ?`;
+		return this.#fromEachPart((queue, status) =>
+			wanted.includes(status) ? this.database.tuples<Row>(sql, queue, status) : [],
+		);
 	}
 
 	/** Changes when a message arrives, or one that is still open moves on. */
 	stamp(): string {
 		const sql = `SELECT count(*), total(updated_at % 1000003) FROM channel_ingress_events
-			WHERE queue_name = ? AND status IN ('pending', 'claimed', 'failed')`;
-		const open = this.#queues().map(queue => this.database.tuples(sql, queue));
+			WHERE queue_name = ? AND status = ?`;
+		const open = this.#parts()
+			.filter(([, status]) => status !== 'completed')
+			.map(part => [part, this.database.tuples(sql, ...part)]);
 		return JSON.stringify([this.database.value('SELECT max(rowid) FROM channel_ingress_events'), open]);
 	}
 
@@ -75,23 +78,32 @@ export class Ingress {
 		const [time = '', ownQueue = '', ...id] = place.split('\t');
 		const sql = `${selectRows} WHERE queue_name = ? AND status = ? AND (received_at, event_id) ${comparison} (?, ?)
 			AND ${isMessage} ORDER BY received_at ${order}, event_id ${order} LIMIT ?`;
-		return this.#fromEachQueue(statuses, (queue, status) => {
+		return this.#fromEachPart((queue, status) => {
 			const bound = queue === ownQueue ? id.join('\t') : queue < ownQueue ? afterAnyId : '';
 			return this.database.tuples<Row>(sql, queue, status, Number(time), bound, limit);
 		});
 	}
 
-	#fromEachQueue(wanted: readonly string[], read: (queue: string, status: string) => Row[]): Arrival[] {
-		return this.#queues()
-			.flatMap(queue => wanted.flatMap(status => read(queue, status)))
+	#fromEachPart(read: (queue: string, status: string) => Row[]): Arrival[] {
+		return this.#parts()
+			.flatMap(([queue, status]) => read(queue, status))
 			.map(toArrival)
 			.sort(inOrder);
 	}
 
-	#queues(): string[] {
-		const next = 'SELECT min(queue_name) FROM channel_ingress_events WHERE queue_name >';
-		const sql = `WITH RECURSIVE queues (name) AS (SELECT (${next} '') UNION ALL SELECT (${next} name) FROM queues WHERE name IS NOT NULL)
-			SELECT name FROM queues WHERE name IS NOT NULL`;
-		return this.database.tuples<[string]>(sql).flat();
+	/** Each queue with each status that it holds. They are asked for, so that a new release's status is not left out. */
+	#parts(): Array<[queue: string, status: string]> {
+		return this.#valuesOf('queue_name', '1').flatMap(queue =>
+			this.#valuesOf('status', 'queue_name = :queue', {queue}).map((status): [string, string] => [queue, status]),
+		);
+	}
+
+	/** Steps through the index from one value to the next, where `DISTINCT` would read every row. */
+	#valuesOf(column: string, condition: string, ...values: unknown[]): string[] {
+		const first = `SELECT min(${column}) FROM channel_ingress_events WHERE ${condition}`;
+		const sql = `WITH RECURSIVE found (name) AS (SELECT (${first})
+			UNION ALL SELECT (${first} AND ${column} > name) FROM found WHERE name IS NOT NULL)
+			SELECT name FROM found WHERE name IS NOT NULL`;
+		return this.database.tuples<[string]>(sql, ...values).flat();
 	}
 }

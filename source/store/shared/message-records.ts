@@ -67,12 +67,10 @@ export class MessageRecords {
 		);
 	}
 
-	/** Changes when any of this does. */
-	stamp(): string {
-		return JSON.stringify([
-			this.ingress?.stamp(),
-			this.telegramCache?.stamp(),
-			this.database.from('audit_events', 'max(sequence)'),
-		]);
-	}
+	/** One of these changes when any of the records does. */
+	readonly signs = [
+		() => this.ingress?.stamp(),
+		() => this.telegramCache?.stamp(),
+		() => this.database.from('audit_events', 'max(sequence)'),
+	];
 }

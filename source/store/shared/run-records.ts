@@ -35,14 +35,28 @@ export type TaskRun = {
 	readonly error: string | null;
 };
 
-const mostTasks = 10_000;
+/** Where a job runs: its `sessionTarget`, and the session that it was made in. */
+export type JobTarget = {readonly target: string | null; readonly sessionKey: string | null};
+
+/** A git checkout that the gateway made for a session. */
+export type Worktree = {
+	readonly id: string;
+	readonly key: string;
+	readonly path: string;
+	readonly branch: string;
+	readonly isRemoved: boolean;
+};
+
+type RunStart = [sessionId: string, runId: string, at: number];
 
 /** A job's prompt, a task's text and its summaries are message text, and are never read. */
 export class RunRecords {
+	/** The audit trail can be long, so it is read once and then only from where it ended. */
+	#unended?: {readonly since: number; readonly upTo: number; readonly runs: readonly RunStart[]};
+
 	constructor(private readonly database: ReadOnlyDatabase) {}
 
 	jobs(): CronJob[] {
-		if (!this.database.columnsOf('cron_jobs').includes('state_json')) return [];
 		return this.database
 			.from<[string, string, string | null, number, string]>('cron_jobs', 'job_id, name, agent_id, enabled, state_json')
 			.map(([id, name, agentId, enabled, json]) => {
@@ -64,32 +78,72 @@ export class RunRecords {
 			});
 	}
 
+	jobTarget(id: string): JobTarget {
+		const field = (name: string) => `iif(json_valid(job_json), job_json ->> '$.${name}', NULL)`;
+		const [[target, sessionKey] = [null, null]] = this.database.from<[string | null, string | null]>(
+			'cron_jobs',
+			`${field('sessionTarget')}, ${field('sessionKey')}`,
+			'WHERE job_id = ?',
+			id,
+		);
+		return {target, sessionKey};
+	}
+
+	worktrees(): Worktree[] {
+		return this.database
+			.from<[string, string, string, string, number | null]>(
+				'worktrees',
+				'id, owner_id, path, branch, removed_at',
+				`WHERE owner_kind = 'session'`,
+			)
+			.map(([id, key, path, branch, removedAt]) => ({id, key, path, branch, isRemoved: removedAt !== null}));
+	}
+
 	/** Newest first. A `cli` task is only a second record of a turn. */
 	tasks(): TaskRun[] {
 		const sql = `SELECT task_id AS id, runtime, source_id AS sourceId, agent_id AS agentId, child_session_key AS key,
 			requester_session_key AS parent, label, status, delivery_status AS delivery,
 			ifnull(started_at, created_at) AS startedAt, ended_at AS endedAt, error
-			FROM task_runs WHERE runtime != 'cli' ORDER BY created_at DESC LIMIT ${mostTasks}`;
+			FROM task_runs WHERE runtime != 'cli' ORDER BY created_at DESC`;
 		return this.database.hasTable('task_runs') ? this.database.all<TaskRun>(sql) : [];
 	}
 
-	/** The runs begun since a time whose end is not on record, each as its session's id and its start. */
-	unendedSince(at: number): Array<[string, number]> {
-		const clause = `AS began WHERE occurred_at > ? AND +kind = 'agent_run' AND +status = 'started' AND NOT EXISTS
-			(SELECT 1 FROM audit_events WHERE run_id = began.run_id AND +kind = 'agent_run' AND +status != 'started')
-			ORDER BY occurred_at`;
-		return this.database.from<[string, number]>('audit_events', 'session_id, occurred_at', clause, at);
+	/** When each session's latest run began, if that was after a time and its end is not on record. It is by session id, or by key where the trail has no id. */
+	unendedSince(at: number): ReadonlyMap<string, number> {
+		const {database} = this;
+		const [[newest] = [0]] = database.from<[number]>('audit_events', 'ifnull(max(sequence), 0)');
+		const known = this.#unended?.since === at && this.#unended.upTo <= newest ? this.#unended : undefined;
+		const clause = `WHERE sequence > ? AND +occurred_at > ? AND +kind = 'agent_run' AND +status = 'started' GROUP BY 1`;
+		const began = database.from<RunStart>(
+			'audit_events',
+			'ifnull(session_id, session_key), run_id, max(occurred_at)',
+			clause,
+			known?.upTo ?? 0,
+			at,
+		);
+		const latest = [...new Map([...(known?.runs ?? []), ...began].map(run => [run[0], run])).values()];
+		const ended = new Set(
+			database
+				.from<[string]>(
+					'audit_events',
+					'run_id',
+					`WHERE run_id IN (SELECT value FROM json_each(?)) AND +kind = 'agent_run' AND +status != 'started'`,
+					JSON.stringify(latest.map(([, runId]) => runId)),
+				)
+				.flat(),
+		);
+		this.#unended = {since: at, upTo: newest, runs: latest.filter(([, runId]) => !ended.has(runId))};
+		return new Map(this.#unended.runs.map(([sessionId, , startedAt]) => [sessionId, startedAt]));
 	}
 
-	/** Changes when a job or a task does. */
-	stamp(): string {
-		const {database} = this;
-		const hasState = database.columnsOf('cron_jobs').includes('state_json');
-		return JSON.stringify([
-			database.from('task_runs', 'max(last_event_at)'),
-			database.from('task_runs', 'count(*)'),
-			hasState &&
-				database.from('cron_jobs', 'count(*), total(enabled), total(length(state_json)), max(runtime_updated_at_ms)'),
-		]);
-	}
+	/** One of these changes when a job or a task does. */
+	readonly signs = [
+		() => this.database.from('task_runs', 'max(last_event_at)'),
+		() => this.database.from('task_runs', 'count(*)'),
+		() =>
+			this.database.from(
+				'cron_jobs',
+				'count(*), total(enabled), total(length(state_json)), max(runtime_updated_at_ms)',
+			),
+	];
 }

@@ -6,7 +6,7 @@ import type {RuntimeBinding} from '../../model/routing/runtime-bindings.js';
 import type {Cursor} from '../../model/signals/cursor.js';
 import {asNumber, asRecord, asText, parseRecord} from '../../util/values.js';
 import {quietly, refuseBrokenLink, statOf} from '../files/file-system.js';
-import {storeProblem, type Problem} from '../problems.js';
+import {fromTable, storeProblem} from '../problems.js';
 import {ReadOnlyDatabase} from '../sqlite/database.js';
 import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
 import {AuditTrail} from './audit.js';
@@ -15,6 +15,8 @@ import {pairingInFiles, pairingInTables, type Pairing} from './pairing.js';
 import {RunRecords} from './run-records.js';
 import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
+import {Failure, optional} from '../../util/failure.js';
+import type {Problem} from '../../model/problem.js';
 
 /** What the shared database says. Only the tables named in this folder are read; its keys and tokens never are. */
 export type SharedFacts = {
@@ -34,8 +36,8 @@ export type SharedFacts = {
 	/** Changes when `runs` do. */
 	readonly runStamp?: string;
 	readonly latestArrivalAt: number;
-	readonly cursors: readonly Cursor[];
-	readonly runtimeBindings: readonly RuntimeBinding[];
+	readonly cursors: readonly Cursor[] | Failure;
+	readonly runtimeBindings: readonly RuntimeBinding[] | Failure;
 };
 
 const nothing: SharedFacts = {registry: [], latestSequence: 0, latestArrivalAt: 0, cursors: [], runtimeBindings: []};
@@ -43,6 +45,7 @@ const nothing: SharedFacts = {registry: [], latestSequence: 0, latestArrivalAt: 
 /** `state/openclaw.sqlite`. */
 export class SharedStore {
 	facts = nothing;
+	/** If the whole database cannot be read, `facts` holds nothing. */
 	problem?: Problem;
 	commits = 0;
 	readonly path: string;
@@ -72,25 +75,33 @@ export class SharedStore {
 		return this.facts === nothing ? undefined : this.#database;
 	}
 
+	get #problemText(): string | undefined {
+		return this.problem?.message;
+	}
+
 	/** Says whether anything changed. `admit` throws for a file that must not be read. */
 	poll(admit: (file: string) => void): boolean {
-		const before = this.problem?.message;
+		const before = this.#problemText;
 		try {
 			if (!statOf(this.path)) return this.#forget();
 			admit(this.path);
 			if (!this.#database.poll()) return false;
 			this.commits++;
 			const known = this.facts;
-			this.facts = this.#read();
 			this.problem = undefined;
+			this.facts = this.#read();
 			this.#isWritten = true;
 			// The lease is renewed all the time, and only says whether the gateway is up, which each poll asks anyway.
-			return !isDeepStrictEqual({...known, lease: undefined}, {...this.facts, lease: undefined}) || known === nothing;
+			return (
+				!isDeepStrictEqual({...known, lease: undefined}, {...this.facts, lease: undefined}) ||
+				known === nothing ||
+				this.#problemText !== before
+			);
 		} catch (error) {
 			this.close();
 			this.facts = nothing;
 			this.problem = storeProblem(this.path, error);
-			return this.problem.message !== before;
+			return this.#problemText !== before;
 		}
 	}
 
@@ -103,15 +114,15 @@ export class SharedStore {
 			// Whatever fails here fails the next poll too, which reports it.
 			quietly(() => {
 				this.#cursorStamp = undefined;
-				const cursors = this.#readCursors();
+				const cursors = fromTable(() => this.#readCursors());
 				if (!isDeepStrictEqual(cursors, this.facts.cursors)) this.facts = {...this.facts, cursors};
-				const pruned = this.facts.log && database.value('SELECT total(pruned_max_sequence) FROM session_state_heads');
+				const pruned = () => database.from('session_state_heads', 'total(pruned_max_sequence)');
 				const freePages = database.value('PRAGMA freelist_count');
-				this.#historyStamp = JSON.stringify([
+				this.#historyStamp = this.#stampOf([
 					pruned,
-					this.audit.reread(),
-					this.#runs.jobs(),
-					Math.round(Number(freePages) / 16),
+					() => this.audit.reread(),
+					() => this.#runs.jobs(),
+					() => Math.round(Number(freePages) / 16),
 				]);
 			});
 		}
@@ -137,23 +148,39 @@ export class SharedStore {
 		return wasKnown;
 	}
 
+	/** A table that gives no sign of its changes is taken to change with every commit. */
+	#stampOf(signs: ReadonlyArray<() => unknown>): string {
+		return JSON.stringify(
+			signs.map(sign => fromTable(sign)).map(sign => (sign instanceof Failure ? this.commits : sign)),
+		);
+	}
+
+	/** Every answer names the release and the gateway's state, so a table behind those is a problem for all. */
+	#aboutInstall<Row>(table: string, columns: string, clause = ''): Row[] {
+		if (!this.#database.hasTable(table)) return [];
+		const rows = fromTable(() => this.#database.all<Row>(`SELECT ${columns} FROM ${table} ${clause}`));
+		if (rows instanceof Failure) this.problem ??= storeProblem(this.path, rows);
+		return optional(rows) ?? [];
+	}
+
 	#read(): SharedFacts {
 		const database = this.#database;
-		const from = <Row>(table: string, columns: string, clause = '') =>
-			database.hasTable(table) ? database.all<Row>(`SELECT ${columns} FROM ${table} ${clause}`) : [];
-		const versions = from<{key: string; version: unknown}>('schema_meta', 'meta_key AS key, app_version AS version');
+		const versions = this.#aboutInstall<{key: string; version: unknown}>(
+			'schema_meta',
+			'meta_key AS key, app_version AS version',
+		);
 		const versionIn = (key: string) =>
 			asText(versions.find(row => row.key === key)?.version)
 				?.split('\n')[0]
 				?.trim();
 		// A second start that failed beside a running gateway is recorded too, as completed.
 		const bootColumns = database.columnsOf('gateway_boot_lifecycle');
-		const [boot] = from<{at: unknown; id?: unknown}>(
+		const [boot] = this.#aboutInstall<{at: unknown; id?: unknown}>(
 			'gateway_boot_lifecycle',
 			`max(started_at_ms) AS at${bootColumns.includes('boot_id') ? ', boot_id AS id' : ''}`,
 			bootColumns.includes('completed_at_ms') ? 'WHERE completed_at_ms IS NULL' : '',
 		);
-		const [lease] = from<{expiresAt: number; payload: string | null}>(
+		const [lease] = this.#aboutInstall<{expiresAt: number; payload: string | null}>(
 			'state_leases',
 			'expires_at AS expiresAt, payload_json AS payload',
 			`WHERE scope = 'gateway-owner'`,
@@ -162,35 +189,35 @@ export class SharedStore {
 		const log = ['session_state_events', 'session_state_heads'].some(table => database.hasTable(table))
 			? this.#log
 			: undefined;
-		const [known, bindings] = [this.facts.runtimeBindings, readRuntimeBindings(database)];
+		const [known, bindings] = [this.facts.runtimeBindings, fromTable(() => readRuntimeBindings(database))];
 		const [startedBy, createdBy] = [versionIn('startup-migrations'), versionIn('primary')];
 		const pairing = this.#pairing[rulesFor(startedBy ?? newestRules.version).pairingIn];
-		const messageStamp = JSON.stringify([this.#records.stamp(), pairing.stamp()]);
+		const messageStamp = this.#stampOf([...this.#records.signs, () => pairing.stamp()]);
 		const latestArrivalAt =
 			messageStamp === this.facts.messageStamp
 				? this.facts.latestArrivalAt
-				: this.#records.ingress?.before(endOfArrivals, 1)[0]?.at;
+				: optional(fromTable(() => this.#records.ingress?.before(endOfArrivals, 1)[0]?.at));
 		return {
 			startedBy,
 			createdBy,
 			lastBootAt: asNumber(boot?.at),
 			bootId: asText(boot?.id),
 			lease: lease && {expiresAt: lease.expiresAt, host: asText(asRecord(parseRecord(lease.payload).owner).host)},
-			registry: from('agent_databases', 'agent_id AS agentId, path'),
+			registry: this.#aboutInstall('agent_databases', 'agent_id AS agentId, path'),
 			log,
-			latestSequence: log?.latestSequence() ?? 0,
+			latestSequence: optional(fromTable(() => log?.latestSequence())) ?? 0,
 			records: this.#records,
 			pairing,
 			messageStamp,
 			runs: this.#runs,
-			runStamp: this.#runs.stamp(),
+			runStamp: this.#stampOf(this.#runs.signs),
 			latestArrivalAt: latestArrivalAt ?? 0,
-			cursors: this.#readCursors(),
+			cursors: fromTable(() => this.#readCursors()),
 			runtimeBindings: isDeepStrictEqual(bindings, known) ? known : bindings,
 		};
 	}
 
-	#readCursors(): readonly Cursor[] {
+	#readCursors(): SharedFacts['cursors'] {
 		const columns = this.#database.columnsOf('session_watch_cursors');
 		if (columns.length === 0) return [];
 		// An upgraded database gains this column only when the gateway first writes a cursor.
@@ -198,7 +225,7 @@ export class SharedStore {
 		const stamp = this.#database.value(`SELECT concat_ws(' ', count(*),
 			sum(rowid + last_seen_sequence + notified_sequence + material_sequence + updated_at % 1000000007))
 			FROM session_watch_cursors`);
-		if (stamp === this.#cursorStamp) return this.facts.cursors;
+		if (stamp === this.#cursorStamp && !(this.facts.cursors instanceof Failure)) return this.facts.cursors;
 		const rows = this.#database.tuples<[string, string, number, number, number, string, number, string | null]>(
 			`SELECT watcher_session_key, target_session_key, last_seen_sequence, notified_sequence, material_sequence,
 				provenance, updated_at, ${storePath} FROM session_watch_cursors ORDER BY 1, 2`,

@@ -79,7 +79,7 @@ export class ReadOnlyDatabase {
 		try {
 			return readSteadily(this.path, this.patience, waited => this.#attempt(sql, read, waited));
 		} catch (error) {
-			throw unreadable(this.path, error);
+			throw unreadable(this.path, error, /\bFROM ([a-z]+_\w+)/.exec(sql)?.[1]);
 		}
 	}
 

@@ -32,7 +32,9 @@ function footerLine({state, bindings, size: {width}}: Frame): Line {
 	const label = editing?.field === filterField(view) ? '/' : editing?.prompt?.label.concat(' ');
 	if (editing && label && !dialog) return [strong(` ${label}`), ...typedLine(state, width - label.length - 2)];
 	if (toast) return [(toast.isError ? bad : accent)(` ${toast.text}`)];
-	return progress ? [warn(` ● ${progress}…`)] : hintLine(bindings, width);
+	return progress
+		? [warn(` ● ${progress}…`), ...(dialog ? [] : ['  ', strong('esc'), dim(' stop')])]
+		: hintLine(bindings, width);
 }
 
 export function Footer(): ReactNode {

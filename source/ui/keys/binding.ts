@@ -22,6 +22,7 @@ export type Controls = {
 	/** Previews an action and asks. `whatIfs` are settings on screen that are not the real ones. */
 	readonly request: (request: Request, whatIfs?: readonly string[]) => void;
 	readonly confirm: () => void;
+	readonly stopAction: () => void;
 	/** Does what a key would. */
 	readonly press: (key: string) => Promise<void>;
 	readonly commands: () => readonly Command[];

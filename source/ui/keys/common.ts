@@ -79,6 +79,7 @@ export const everywhere: KeyBinding[] = [
 		keys: ['q'],
 		description: 'Quit',
 		hint: 'quit',
-		run: ({ui, say, quit}) => (ui.state.progress ? say('An action is still running. Ctrl+C quits anyway.') : quit()),
+		run: ({ui, say, quit}) =>
+			ui.state.progress ? say('An action is still running. Esc stops it after the current call.') : quit(),
 	},
 ];

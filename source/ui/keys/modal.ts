@@ -75,6 +75,10 @@ export const confirming: KeyBinding[] = [
 	{keys: ['esc'], description: 'Cancel', hint: 'cancel', run: closeDialog},
 ];
 
+export const acting: KeyBinding[] = [
+	{keys: ['esc'], description: 'Stop after the current call', hint: 'stop', run: ({stopAction}) => stopAction()},
+];
+
 export const dialogs: KeyBinding[] = [
 	{
 		keys: ['enter'],

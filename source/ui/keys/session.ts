@@ -22,7 +22,7 @@ const actOn =
 	(name: string) =>
 	async ({answered, request, say}: Controls) => {
 		const {marked, selected} = await answered(ui => ({
-			marked: ui.view.marked?.(ui.state) ?? [],
+			marked: ui.view.marked?.(ui) ?? [],
 			selected: ui.view.session?.(ui),
 		}));
 		const sessions = marked.length > 0 ? marked : selected ? [selected] : [];

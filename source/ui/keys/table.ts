@@ -5,12 +5,17 @@ import {views} from '../views/index.js';
 import type {KeyBinding, KeyGroup} from './binding.js';
 import {everywhere, moving} from './common.js';
 import {demo} from './demo.js';
-import {confirming, dialogs, inField, typing} from './modal.js';
+import {acting, confirming, dialogs, inField, typing} from './modal.js';
 import {commandsAmong, inPalette, type Command} from './palette.js';
 import {onSession} from './session.js';
 
 /** The one table behind the handlers, the footer, the help and the manual. The first binding that applies wins. */
 export const keyGroups: readonly KeyGroup[] = [
+	{
+		title: 'While an action runs',
+		when: ({state}) => state.progress !== undefined && isBrowsing(state),
+		bindings: acting,
+	},
 	{title: 'In an action’s preview', when: ({state}) => isAsking(state), bindings: confirming},
 	{title: 'In the palette', when: ({state}) => state.dialog?.kind === 'palette', bindings: inPalette},
 	{title: 'In any other dialog', when: ({state}) => state.dialog !== undefined && !isTyping(state), bindings: dialogs},

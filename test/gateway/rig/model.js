@@ -1,4 +1,14 @@
-/** An OpenAI-style model that answers the newest `note-N` in its prompt with `seen note-N`. */
+/** The call that starts a child, if the conversation asks for one that has not been started. */
+function spawnAskedIn(messages) {
+	const prompt = JSON.stringify(messages.filter(({role}) => role === 'user'));
+	const label = [...prompt.matchAll(/spawn (child-\w+)/g)].at(-1)?.[1];
+	const id = `call_${label}`.replace('-', '_');
+	if (!label || messages.some(({tool_calls: calls}) => JSON.stringify(calls ?? '').includes(label))) return undefined;
+	const call = {name: 'sessions_spawn', arguments: JSON.stringify({task: 'Count the ferns.', label})};
+	return {index: 0, id, type: 'function', function: call};
+}
+
+/** An OpenAI-style model that answers the newest `note-N` in its prompt with `seen note-N`, and obeys `spawn LABEL`. */
 export class Model {
 	#prompts = new Map();
 	#held;
@@ -8,10 +18,11 @@ export class Model {
 		return this.#prompts.get(note);
 	}
 
-	/** Keeps back every answer until the function that it gives is called. */
-	hold() {
+	/** Keeps back every answer, or only those to some prompts, until the function that it gives is called. */
+	hold(isHeld = () => true) {
 		let release;
-		this.#held = new Promise(resolve => (release = resolve));
+		const released = new Promise(resolve => (release = resolve));
+		this.#held = messages => isHeld(messages) && released;
 		return release;
 	}
 
@@ -22,7 +33,7 @@ export class Model {
 			?.sort()
 			.at(-1);
 		if (!this.#prompts.has(note)) this.#prompts.set(note, prompt);
-		await this.#held;
+		await this.#held?.(messages);
 
 		const chunk = (choice, rest) =>
 			JSON.stringify({
@@ -32,9 +43,13 @@ export class Model {
 				choices: [{index: 0, ...choice}],
 				...rest,
 			});
+		const spawn = spawnAskedIn(messages);
 		const events = [
-			chunk({delta: {role: 'assistant', content: `seen ${note}`}}),
-			chunk({delta: {}, finish_reason: 'stop'}, {usage: {prompt_tokens: 100, completion_tokens: 5, total_tokens: 105}}),
+			chunk({delta: {role: 'assistant', ...(spawn ? {tool_calls: [spawn]} : {content: `seen ${note}`})}}),
+			chunk(
+				{delta: {}, finish_reason: spawn ? 'tool_calls' : 'stop'},
+				{usage: {prompt_tokens: 100, completion_tokens: 5, total_tokens: 105}},
+			),
 			'[DONE]',
 		];
 		response.writeHead(200, {'content-type': 'text/event-stream'});

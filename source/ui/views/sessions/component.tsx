@@ -47,11 +47,12 @@ function whyNoSessions({hasSessions, complete, problems}: Overview): string {
 function SessionsPane({list}: {readonly list: Props['sessions']}): ReactNode {
 	const {state, overview} = useScreen();
 	const {sort, absoluteTime, marks} = sessionsState.of(state);
-	const {total, stored, error, corrections = []} = list.value ?? {};
+	const {total, stored, error, statusFault, corrections = []} = list.value ?? {};
 	const title = [
 		counted('Sessions', filterOf(state, 'sessions'), total, stored),
 		marks.length > 0 && `${marks.length} marked`,
 		error,
+		statusFault && 'statuses may be stale; Runs says why',
 		...corrections.map(([, used]) => `read as ${used}`),
 		sort !== 'updated' && `by ${sort}`,
 		list.isFollowing && 'following',

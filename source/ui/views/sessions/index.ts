@@ -2,7 +2,7 @@ import {isWide, type Layout, type Size} from '../../layout.js';
 import type {Ui, View} from '../../view.js';
 import {Sessions} from './component.js';
 import {keys, panes} from './keys.js';
-import {read, reduce, selectedSession, sessionsState, type Props} from './state.js';
+import {markedSessions, read, reduce, selectedSession, settle, type Props} from './state.js';
 
 /** The list has the whole width, so that a wider terminal never shows less of it. */
 function layout(size: Size, {focus}: Ui): Layout {
@@ -22,7 +22,8 @@ export const sessionsView: View<Props> = {
 	keys,
 	filter: {pane: 'sessions'},
 	session: selectedSession,
-	marked: state => sessionsState.of(state).marks,
+	marked: markedSessions,
+	settle,
 	offers: ['actions', 'trace'],
 	layout,
 	read,

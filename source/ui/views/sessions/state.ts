@@ -13,7 +13,7 @@ type Values = {
 	readonly absoluteTime: boolean;
 	/** The events and watchers are only those of the selected session. */
 	readonly isNarrowed: boolean;
-	readonly marks: readonly SessionRef[];
+	readonly marks: ReadonlyArray<Pick<Session, 'id' | 'agentId' | 'key'>>;
 };
 
 export const sessionsState = viewState<Values>('sessions', {
@@ -23,11 +23,26 @@ export const sessionsState = viewState<Values>('sessions', {
 	marks: [],
 });
 
-/** Marks last until an action has been run on them. */
+/** Marks last until an action on them is done, so that one which stopped halfway can be run on the rest. */
 export const reduce = (after: State, event: UiEvent): State =>
-	event.type === 'dialog' && event.dialog?.kind === 'outcome' && !event.dialog.outcome.changedTo
+	event.type === 'dialog' && event.dialog?.kind === 'outcome' && event.dialog.outcome.isDone
 		? sessionsState.changed(after, {marks: []})
 		: after;
+
+const askMarked = ({ask, state}: Ui) => {
+	const {marks} = sessionsState.of(state);
+	return marks.length > 0 ? ask('sessionsStored', {among: marks}) : undefined;
+};
+
+/** The marked sessions as the store has them now. */
+export const markedSessions = (ui: Ui): readonly SessionRef[] => askMarked(ui)?.value ?? [];
+
+/** A mark goes with its session, so that it does not pass to a new one under the same key. */
+export function settle(ui: Ui): UiEvent[] {
+	const {value, isExact} = askMarked(ui) ?? {};
+	const hasLost = isExact && value && value.length < sessionsState.of(ui.state).marks.length;
+	return hasLost ? [sessionsState.set({marks: value})] : [];
+}
 
 export const showSession = (id: string): UiEvent[] => [
 	{type: 'fill', fields: {[filterField('sessions')]: ''}},
@@ -54,6 +69,7 @@ export const askDetail = ({ask}: Ui, {id, agentId, key}: Session, isPrefetch = f
 	ask('sessionDetail', {agentId, key, most: mostSenders}, {slot: id, isPrefetch});
 
 export function read(ui: Ui) {
+	askMarked(ui);
 	const sessions = sessionList(ui);
 	const detail = sessions.selected && askDetail(ui, sessions.selected.session);
 	for (const {session} of neighbours(sessions)) askDetail(ui, session, true);
