@@ -18,7 +18,11 @@ const powers = [
 		message: 'Only store/ and demo/ know SQL.',
 	},
 	{owners: ['ui'], regex: '^(react|ink)(/|$)', message: 'Only ui/ knows React.'},
-	{owners: ['actions'], regex: '^(node:)?(child_process|cluster)$', message: 'Only actions/ starts a process.'},
+	{
+		owners: ['connection', 'actions'],
+		regex: '^(node:)?(child_process|cluster)$',
+		message: 'Only actions/ runs openclaw, and only connection/ runs lsof.',
+	},
 	{
 		owners: ['connection'],
 		regex: '^@openclaw/|^(node:)?(net|tls|https?)$',

@@ -1,4 +1,5 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
+import type {HideSecrets} from '../model/secrets.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import type {Json} from '../util/values.js';
@@ -22,6 +23,8 @@ export const mostTargets = 1000;
 export type Call = {
 	/** The exact command. The demo has none. */
 	readonly words?: readonly string[];
+	/** For quoting from its reply. */
+	readonly hide?: HideSecrets;
 	/** It gives the gateway's reply. The signal cuts it off. */
 	readonly run: (signal?: AbortSignal) => Promise<Json>;
 };

@@ -1,9 +1,11 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
 import {routerOf, storeOf} from '../analysis/lookup.js';
 import type {Environment} from '../config/files/locate.js';
+import {secretsIn} from '../config/secrets.js';
+import {secretHider} from '../model/secrets.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {toJson} from '../util/quoting.js';
-import {asRecord, asText, parseRecord} from '../util/values.js';
+import {parseRecord} from '../util/values.js';
 import {refusal, type Call, type Executor} from './context.js';
 import {runOpenclaw, type Launch} from './openclaw-process.js';
 import type {Rpc} from './session/action.js';
@@ -86,20 +88,16 @@ export class OpenclawExecutor implements Executor {
 		const launch = this.#launch(snapshot, port);
 		return {
 			words: [this.program, ...words],
+			hide: launch.hide,
 			run: async signal => parseRecord(await runOpenclaw(launch, words, signal)),
 		};
 	}
 
 	#launch({location, config}: Snapshot, port?: number): Launch {
-		const auth = asRecord(asRecord(config.loaded.gateway).auth);
-		const variables = [config.variables, this.env].flatMap(env => [
-			env.OPENCLAW_GATEWAY_TOKEN,
-			env.OPENCLAW_GATEWAY_PASSWORD,
-		]);
 		return {
 			program: this.program,
 			timeLimit: this.timeLimit * startUpAllowance,
-			secrets: [auth.token, auth.password, ...variables].flatMap(secret => asText(secret) ?? []),
+			hide: secretHider(secretsIn(config)),
 			env: {
 				...this.env,
 				OPENCLAW_STATE_DIR: location.stateDir,

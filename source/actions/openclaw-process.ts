@@ -4,13 +4,14 @@ import {text} from 'node:stream/consumers';
 import {codeOf, Failure, messageOf} from '../util/failure.js';
 import {asRecord, asText, parseRecord} from '../util/values.js';
 import {quietly} from '../store/files/file-system.js';
+import type {HideSecrets} from '../model/secrets.js';
 
 export type Launch = {
 	readonly program: string;
 	readonly env: NodeJS.ProcessEnv;
 	readonly timeLimit: number;
-	/** Kept out of any message that quotes the program's output. */
-	readonly secrets: readonly string[];
+	/** For any message that quotes the program's output. */
+	readonly hide: HideSecrets;
 };
 
 const failed = (code: string, message: string) => new Failure(code, message, 1);
@@ -23,7 +24,7 @@ type Ending = {
 	readonly stderr: string;
 };
 
-function explain({error, exitCode, stdout, stderr}: Ending, {program, secrets}: Launch): Failure {
+function explain({error, exitCode, stdout, stderr}: Ending, {program, hide}: Launch): Failure {
 	if (codeOf(error) === 'ENOENT')
 		return failed('openclaw-missing', `"${program}" was not found. Put openclaw on PATH, or pass --openclaw-bin FILE.`);
 	if (codeOf(error) === 'EACCES')
@@ -34,11 +35,7 @@ function explain({error, exitCode, stdout, stderr}: Ending, {program, secrets}: 
 	const details = asRecord(reported.details);
 	const output =
 		asText(reported.message) ?? asText(stderr.trim().split('\n').at(-1)) ?? `exit code ${exitCode ?? 'unknown'}`;
-	const said =
-		secrets
-			.reduce((text, secret) => text.replaceAll(secret, '…'), output)
-			.split('\n')[0]
-			?.slice(0, 300) ?? '';
+	const said = hide(output).split('\n')[0]?.slice(0, 300) ?? '';
 	// The login was accepted: this is the answer to the call itself.
 	if (/(^|: )unauthorized$/.test(output)) {
 		return failed(

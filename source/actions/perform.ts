@@ -110,7 +110,8 @@ export async function perform(
 			if (interruption.asked.aborted) throw interrupted(index, calls.length);
 			report(calls.length > 1 ? `Running call ${index + 1} of ${calls.length}` : 'Running');
 			for (const id of covers) covered.add(id);
-			declined = declinedIn(await call.run(interruption.insisted), request) ?? declined;
+			const said = declinedIn(await call.run(interruption.insisted), request);
+			if (said) declined = call.hide?.(said) ?? said;
 		}
 	} catch (error) {
 		if (!(error instanceof Failure)) throw error;

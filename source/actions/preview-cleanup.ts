@@ -1,14 +1,14 @@
-import {planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
+import {areLimitsKnown, cleanupInput, planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
 import {routerOf} from '../analysis/lookup.js';
 import {Ties, type TieKind} from '../analysis/ties.js';
 import {deliveryChatOf} from '../model/chat-records.js';
-import type {PlannedRow} from '../model/cleanup/plan.js';
+import {planCleanup, type PlannedRow} from '../model/cleanup/plan.js';
 import {routeMessage} from '../model/routing/inbound.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {finish} from '../util/task.js';
-import {count} from '../util/values.js';
-import {refusal, type ActionContext} from './context.js';
+import {count, groupBy} from '../util/values.js';
+import {refusal, type ActionContext, type SessionRequest} from './context.js';
 import type {ReachedTie} from './session/action.js';
 
 /** `--fix-dm-scope` goes by the top-level scope alone, so it also takes rows that a binding still routes to. */
@@ -112,4 +112,26 @@ export function previewCleanup({executor, clock}: ActionContext, snapshot: Snaps
 		stamps: new Map(stamps),
 		reached,
 	};
+}
+
+/** In enforce mode any write can set off the gateway's own maintenance, so an action on one row can be followed by the loss of others. */
+export function upkeepDue(snapshot: Snapshot, {targets}: SessionRequest, now: number): string[] {
+	const {config, stores} = snapshot;
+	const written = areLimitsKnown(config)
+		? stores.filter(store => targets.some(({agentId}) => agentId === store.agentId))
+		: [];
+	const due = written.flatMap(({agentId, queries}) => {
+		const input = queries && cleanupInput(config, agentId, queries, now);
+		return input?.limits.mode === 'enforce'
+			? finish(planCleanup({...input, automatic: true})).filter(row => row.pass)
+			: [];
+	});
+	const taken = [...groupBy(due, row => row.action)].map(
+		([action, {length}]) => `${action} ${count(length, 'session')}`,
+	);
+	return taken.length > 0
+		? [
+				`Like any write, this can set off the gateway’s own cleanup, which is due to ${taken.join(' and ')}. The cleanup plan lists them.`,
+			]
+		: [];
 }

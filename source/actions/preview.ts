@@ -4,7 +4,7 @@ import {fileConfigOf} from '../config/last-good.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {refusal, type ActionContext, type Call, type Request} from './context.js';
-import {previewCleanup} from './preview-cleanup.js';
+import {previewCleanup, upkeepDue} from './preview-cleanup.js';
 import {previewSession} from './preview-session.js';
 import type {ReachedTie} from './session/action.js';
 
@@ -49,5 +49,9 @@ export function previewAction(context: ActionContext, snapshot: Snapshot, reques
 		request.kind === 'enforce'
 			? previewCleanup(context, snapshot, request.options)
 			: previewSession(context, snapshot, request);
-	return {request, stateDir: snapshot.location.stateDir, madeAt: context.clock(), ...details};
+	const consequences = [
+		...details.consequences,
+		...(request.kind === 'enforce' ? [] : upkeepDue(snapshot, request, context.clock())),
+	];
+	return {request, stateDir: snapshot.location.stateDir, madeAt: context.clock(), ...details, consequences};
 }

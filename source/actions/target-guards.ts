@@ -1,5 +1,5 @@
 import {isInside} from '../config/files/locate.js';
-import {dockerRecipe, runItThere, sshRecipe} from '../model/elsewhere.js';
+import {dockerRecipe, runItThere, sshRecipe, unknownGateway} from '../model/elsewhere.js';
 import {realPath} from '../store/files/file-system.js';
 import {configuredStorePath} from '../store/install/discover.js';
 import {configuredPort, runsOtherConfig} from '../store/install/gateway.js';
@@ -28,6 +28,7 @@ export function requireNoRedirection({config, gateway, location, stores}: Snapsh
 		);
 	}
 	if (gateway.state === 'unseen') throw refusal('not-owner', insideContainer);
+	if (gateway.state === 'unknown') throw refusal('not-owner', unknownGateway);
 	if (gateway.state === 'up') return;
 
 	const here = realPath(location.stateDir);

@@ -4,8 +4,9 @@ import {pinHolds, type Protection} from '../model/cleanup/protections.js';
 import {isCronRunKey} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
 import {activityOf} from '../model/session.js';
-import {day, exactDuration, hour, minute, second} from '../util/units.js';
+import {day, exactDuration, hour, minute, second, shortSize} from '../util/units.js';
 import {count} from '../util/values.js';
+import type {StorePlan} from './cleanup.js';
 
 export const protectionNames: Record<Protection, string> = {
 	held: 'held by --active-key',
@@ -77,4 +78,12 @@ export function reasonOf(row: PlannedRow, judged: Judged): string {
 	const isPinIgnored =
 		row.session.pinnedAt !== undefined && !row.protection && !pinHolds(row.session, row.key, judged.rules);
 	return baseReason(row, judged) + (isPinIgnored ? '; its pin does not count' : '');
+}
+
+/** Why eviction cannot do what it sets out to, if that is so. */
+export function floorInWords({disk: {floor, budget}}: StorePlan): string | undefined {
+	if (!floor || !budget) return undefined;
+	const part =
+		floor.largest.bytes < 0.95 * floor.bytes ? `${shortSize(floor.largest.bytes)} of it` : 'nearly all of it';
+	return `Eviction takes all the past history that it may, and still cannot reach the high-water mark of ${shortSize(budget.highWaterBytes)}: at least ${shortSize(floor.bytes)} stays, ${part} in ${floor.largest.name}`;
 }

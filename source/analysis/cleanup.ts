@@ -9,6 +9,7 @@ import {
 	type CleanupInput,
 	type PlannedRow,
 } from '../model/cleanup/plan.js';
+import type {Protection} from '../model/cleanup/protections.js';
 import {isCronRunKey} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
 import type {StoreQueries} from '../store/sessions/backend.js';
@@ -29,6 +30,10 @@ export type Upkeep = {
 	/** Rows that count towards `maxEntries` now, and the count at which the gateway applies the cap. */
 	readonly counted: number;
 	readonly trigger: number;
+	/** Those of them that the cap cannot take. */
+	readonly protected: number;
+	/** Rows that are past `pruneAfter` and stay, by what protects them. */
+	readonly exempt: Partial<Record<Protection, number>>;
 	/** Rows that the age and dashboard passes take at the gateway's next maintenance. */
 	readonly overdue: number;
 	/** The kept row that one of those passes reaches first. */
@@ -59,6 +64,9 @@ export type CleanupPlan = {
 	readonly stores: readonly StorePlan[];
 	readonly totals: Totals;
 };
+
+/** From this share of its disk budget on, a store is worth a warning. */
+export const nearlyFull = 0.9;
 
 export const maintenancePath = ['session', 'maintenance'];
 
@@ -93,10 +101,18 @@ function totalsOf(rowLists: ReadonlyArray<readonly PlannedRow[]>): Totals {
 
 function upkeepOf(rows: readonly PlannedRow[], {limits, rules, now}: CleanupInput): Upkeep {
 	const runs = rows.filter(({key, session}) => key.rest.startsWith('cron:') && isCronRunKey(session.key));
+	const exempt = rows.filter(
+		({protection, action, session: {updatedAt = now}}) =>
+			protection && protection !== 'archived' && action === 'keep' && now - updatedAt > limits.pruneAfter,
+	);
 	const dueAt = (row: PlannedRow | undefined) => (row?.due && row.due.pass !== 'reaper' ? row.due.at : Infinity);
 	return {
 		counted: rows.filter(({session}) => countsTowardsCap({session, action: 'keep'}, rules)).length,
 		trigger: capTrigger(limits.maxEntries),
+		protected: rows.filter(row => row.protection && countsTowardsCap(row, rules)).length,
+		exempt: Object.fromEntries(
+			[...groupBy(exempt, row => row.protection ?? 'held')].map(([name, {length}]) => [name, length]),
+		),
 		overdue: rows.filter(row => row.pass === 'age' || row.pass === 'dashboard').length,
 		next: rows.reduce<PlannedRow | undefined>((first, row) => (dueAt(row) < dueAt(first) ? row : first), undefined),
 		cronRuns: runs.length,
@@ -127,7 +143,7 @@ export function* planStores(
 		const input = cleanupInput(config, agentId, queries, now);
 		const lacksMessages = fixMissing ? queries.lacksMessages.bind(queries) : undefined;
 		const rows = yield* planCleanup({...input, fixDmScope, activeKey, lacksMessages});
-		const use = yield* queries.diskUse();
+		const use = yield* queries.diskUse(limits.disk && nearlyFull * limits.disk.maxBytes);
 		const disk = planDisk(rows, {use, limits, rules, now});
 		yield;
 		stores.push({

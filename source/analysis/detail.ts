@@ -2,6 +2,7 @@ import {cite} from '../config/config.js';
 import {toolOnlySetting} from '../model/admission/index.js';
 import type {Usage} from '../model/digest.js';
 import {errorIn, turnsBackwards} from '../model/messages/turn.js';
+import type {Problem} from '../model/problem.js';
 import type {ResetVerdict} from '../model/reset.js';
 import {sendVerdict, type SendVerdict} from '../model/send-policy.js';
 import {isRoom, type Session} from '../model/session.js';
@@ -37,6 +38,8 @@ export type SessionDetail = {
 	readonly error?: string;
 	/** These come from work over every session, and are unset until that is done. */
 	readonly usage?: Usage;
+	/** What `usage` lacks. */
+	readonly gaps?: readonly Problem[];
 	readonly findings?: ReadonlyArray<Pick<Finding, 'id' | 'severity' | 'title'>>;
 	readonly relatives?: ReadonlyArray<
 		Pick<Session, 'id' | 'key'> & {readonly relation: Relative['relation']; readonly who: string}

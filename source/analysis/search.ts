@@ -1,4 +1,5 @@
-import {parseQuery, type Hit, type SearchPart} from '../model/search.js';
+import type {Problem} from '../model/problem.js';
+import {parseQuery, SearchResult, type Hit, type SearchPart} from '../model/search.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {usageError} from '../util/failure.js';
 import type {Task} from '../util/task.js';
@@ -10,15 +11,35 @@ const longestQuery = 500;
 /** The gateway stores a copy of what it sent, just after the reply itself. */
 const copyTime = 10 * second;
 
-export function* searchStores(snapshot: Snapshot, text: string, part: SearchPart, most: number): Task<AgentHit[]> {
+export type Found = {
+	readonly hits: readonly AgentHit[];
+	/** Some store has older hits than those that it gave. */
+	readonly isCut: boolean;
+	readonly gaps: readonly Problem[];
+};
+
+export function* searchStores(snapshot: Snapshot, text: string, part: SearchPart, most: number): Task<Found> {
 	if (text.length > longestQuery) throw usageError(`A search may have at most ${longestQuery} characters.`);
 	const query = parseQuery(text);
-	const found: AgentHit[][] = [];
+	const results: Array<{agentId: string; result: SearchResult}> = [];
 	for (const {agentId, queries} of snapshot.stores) {
-		const hits = queries ? yield* queries.search({query, part, most}) : [];
-		found.push(hits.map(hit => ({...hit, agentId, id: `${hit.at} ${agentId} ${hit.key} ${hit.role}`})));
+		if (!queries) continue;
+		const result = new SearchResult(query, most, {agentId, path: queries.path});
+		yield* queries.search({query, part}, result);
+		results.push({agentId, result});
 	}
-	return found.flat();
+	// Beyond the oldest hit of a store that was cut short, the other stores' hits would hide a hole.
+	const wholeFrom = Math.max(...results.map(({result}) => (result.isFull ? result.oldestWanted : -Infinity)));
+	const hits = results.flatMap(({agentId, result}) =>
+		result
+			.newest()
+			.map(hit => ({...hit, agentId, id: `${hit.at} ${agentId} ${hit.key} ${hit.role} ${hit.turnId ?? ''}`})),
+	);
+	return {
+		hits: hits.filter(({at}) => at >= wholeFrom),
+		isCut: wholeFrom > -Infinity,
+		gaps: results.flatMap(({result}) => result.gaps),
+	};
 }
 
 /** Newest first, each turn once. */

@@ -1,8 +1,9 @@
 import {routingId} from '../model/channels/stored-chat.js';
 import {chatIdOf, deliveryChatOf, senderIdOf, type ChatRecord} from '../model/chat-records.js';
+import {mostParticipants} from '../model/conversation-rows.js';
 import {isMainKey, restOf} from '../model/keys.js';
 import {personOf} from '../model/routing/identity.js';
-import {roleOf, type Session} from '../model/session.js';
+import {isRoom, roleOf, type Session} from '../model/session.js';
 import type {TranscriptEntry} from '../model/transcript.js';
 import type {StoreQueries} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
@@ -30,6 +31,8 @@ export type Senders = {
 	readonly total: number;
 	/** How many different people have written since the last reset. */
 	readonly people: number;
+	/** The gateway stopped recording senders, or on 2026.7 a room's transcript was not read back to its last reset. */
+	readonly isPartial?: boolean;
 };
 
 export const noSenders: Senders = {listed: [], total: 0, people: 0};
@@ -42,6 +45,7 @@ const chatRoles = new Set(['main', 'direct', 'group', 'other']);
 type RecentTurns = {
 	readonly turns: readonly TranscriptEntry[];
 	readonly reachesReset: boolean;
+	readonly isCut?: boolean;
 	/** Those that one person wrote, or that came through one conversation row. */
 	readonly from: (channel: string, id: string, conversationRef?: string) => readonly TranscriptEntry[];
 };
@@ -71,7 +75,7 @@ function recentTurns(queries: StoreQueries, {key, sessionStartedAt = 0}: Session
 	for (const entry of queries.transcript(key)) {
 		if (entry.kind === 'reset' || entry.kind === 'start' || entry.at < sessionStartedAt) return indexed(turns, true);
 		if (entry.role === 'user') turns.push(entry);
-		if (++read === transcriptDepth) break;
+		if (++read === transcriptDepth) return {...indexed(turns, false), isCut: true};
 	}
 	return indexed(turns, false);
 }
@@ -192,7 +196,8 @@ export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity)
 		const id = routingId(channel, address);
 		return peerIds.get(fold(`${channel} ${id}`)) ?? id;
 	};
-	for (const {channel, accountId, id: actor, lastAt} of queries.participants(session)) {
+	const participants = queries.participants(session);
+	for (const {channel, accountId, id: actor, lastAt} of participants) {
 		const id = idOf(channel ?? '', actor);
 		// An RPC client has no channel, and its turns name no sender.
 		const inTranscript =
@@ -208,7 +213,9 @@ export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity)
 				add({channel, accountId, id: idOf(channel, sender.id), lastAt: at, inContext: true});
 		}
 	}
+	const isPartial =
+		queries.format === 'json' ? isRoom(session) && recent.isCut : participants.length >= mostParticipants;
 	const all = [...senders.values()].sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
 	const people = unique(all.flatMap(sender => (sender.inContext && sender.person) || []));
-	return {listed: all.slice(0, most), total: all.length, people: people.length};
+	return {listed: all.slice(0, most), total: all.length, people: people.length, isPartial};
 }

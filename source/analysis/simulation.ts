@@ -19,7 +19,7 @@ import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {toJson} from '../util/quoting.js';
 import {collect, each, type Task} from '../util/task.js';
-import {addTo, asRecord, unique} from '../util/values.js';
+import {addTo, asRecord, someOf, unique} from '../util/values.js';
 import type {Conversation} from './conversations.js';
 import {freshnessOf} from './freshness.js';
 import {eachSessionOf, landingOf, leadsTo, type Landing} from './landing.js';
@@ -110,10 +110,7 @@ export function requireAccepted(saved: Config, proposal: Config): void {
 	const objections = objectionsTo(proposal, saved);
 	if (objections.length === 0) return;
 	const {edits, remaining} = correctionOf(proposal);
-	const causes = objections
-		.slice(0, 5)
-		.map(issue => describeIssue(proposal, issue))
-		.join('; ');
+	const causes = someOf(objections, 5, issue => describeIssue(proposal, issue), '; ');
 	const corrected =
 		edits.length > 0 && remaining.length === 0 && proposalFragment(saved, reviseConfig(proposal, edits));
 	const hint = corrected ? `\nCorrected form:\n${corrected}` : '';

@@ -1,6 +1,7 @@
 import type {SignalEvent} from '../model/signals/events.js';
 import type {EventFilter} from '../store/shared/signal-log.js';
 import type {ObservedEvent, Snapshot} from '../store/snapshot.js';
+import {usageError} from '../util/failure.js';
 import {requireKnownField} from '../util/filter-words.js';
 import {fold} from '../util/values.js';
 
@@ -8,7 +9,8 @@ import {fold} from '../util/values.js';
 export type StreamEvent = (SignalEvent & {readonly source: 'stored'}) | (ObservedEvent & {readonly source: 'observed'});
 
 const serialsPerGap = 2 ** 24;
-const mostWords = 12;
+/** Each is a condition in SQL, which nests only so many. */
+const mostWords = 100;
 
 /** The log keeps its own order, and an observation falls in the gap where the log stood when it was made. */
 export const placeOf = (event: StreamEvent): number =>
@@ -24,12 +26,13 @@ export function mergeStream(stored: readonly SignalEvent[], observed: readonly O
 /** Reads `session:`, `kind:` and `actor:` words. A plain word may match any of the three. */
 export function filterWords(query: string): EventFilter['words'] {
 	const words = fold(query)
-		.split(/\s+/, mostWords)
+		.split(/\s+/)
 		.map(word => {
 			requireKnownField(word, ['session', 'kind', 'actor']);
 			const [, field, text = ''] = /^(session|kind|actor):(.*)$/.exec(word) ?? [];
 			return field ? {field: field as 'session' | 'kind' | 'actor', text} : {field: 'any' as const, text: word};
 		});
+	if (words.length > mostWords) throw usageError(`This filter may have at most ${mostWords} words.`);
 	return words.filter(word => word.text);
 }
 

@@ -20,8 +20,6 @@ export type MarkedEntry = TranscriptEntry & {
 	readonly fitsNoPolicy?: boolean;
 };
 
-const mostHeldBack = 500;
-
 /** A session that several channels write into is judged by the policy of whichever wrote. */
 function policiesOf({config: {settings, rules}}: Snapshot, session: Session): ResetPolicy[] | undefined {
 	const block = settings?.session ?? {};
@@ -73,8 +71,7 @@ export function* marked(
 			note = undefined;
 		}
 		const isInteraction = isPrompt(read) && read.via !== undefined;
-		if (isInteraction || read.kind === 'reset' || held.length > mostHeldBack)
-			yield* release(isInteraction ? read.at : -Infinity);
+		if (isInteraction || read.kind === 'reset') yield* release(isInteraction ? read.at : -Infinity);
 		if (policies && read.kind === 'reset' && read.reason === 'daily' && !policies.some(({mode}) => mode === 'daily'))
 			entry = {...read, fitsNoPolicy: true};
 		if (held.length > 0 || (policies && read.kind === 'reset' && read.reason === 'idle')) held.push(entry);

@@ -113,8 +113,14 @@ export function originOf(snapshot: Snapshot, {watcher, target, provenance}: Curs
 /** The retained material events above what the watcher has seen, other than its own. */
 export function owedEvents({shared}: Snapshot, {watcher, target, lastSeen, material}: Cursor): SignalEvent[] {
 	if (material <= lastSeen) return [];
-	const events = shared.log?.after(lastSeen, mostOwedEvents, {key: target, kinds: materialKinds, upTo: material}) ?? [];
-	return events.filter(event => !exclusionOf(event, watcher));
+	const owed: SignalEvent[] = [];
+	for (let from: number | undefined = lastSeen; from !== undefined && owed.length < mostOwedEvents;) {
+		const page: SignalEvent[] =
+			shared.log?.after(from, mostOwedEvents, {key: target, kinds: materialKinds, upTo: material}) ?? [];
+		owed.push(...page.filter(event => !exclusionOf(event, watcher)));
+		from = page.at(mostOwedEvents - 1)?.sequence;
+	}
+	return owed.slice(0, mostOwedEvents);
 }
 
 /** Some of what the watcher is owed has been pruned. */

@@ -14,6 +14,8 @@ import {errorFields} from './failures.js';
 import {requireFlagsOf, version, type Flags} from './flags.js';
 import {helpOn} from './help.js';
 
+const mostProblemsPrinted = 20;
+
 function listingFor(name: string, input: readonly string[], flags: Flags): Listing {
 	const listing = own(catalog, name);
 	if (!listing)
@@ -50,7 +52,10 @@ function deliveryOf(output: Output, {scope}: Listing, invocation: Invocation): D
 	}
 	const notes = [
 		...(scope ? [] : notesOn(invocation)),
-		...problems.map(({message}) => message),
+		...problems.slice(0, mostProblemsPrinted).map(({message}) => message),
+		problems.length > mostProblemsPrinted
+			? `${problems.length - mostProblemsPrinted} more could not be read. --json lists them all.`
+			: undefined,
 		output.failure?.message,
 	];
 	return {

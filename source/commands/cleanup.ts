@@ -25,7 +25,7 @@ function storeFields(
 	connection: Connection,
 	sizes?: readonly StoreSizes[],
 ) {
-	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk} = disk;
+	const {usedBytes, budget, overBudget, eviction, strayFiles, rowsAtRisk, floor} = disk;
 	const {next, ...counts} = upkeep;
 	return {
 		agentId,
@@ -42,6 +42,7 @@ function storeFields(
 		histories,
 		tables: sizes?.find(store => store.agentId === agentId)?.tables.filter(({bytes}) => bytes > 0),
 		disk: withNulls({
+			floor,
 			usedBytes,
 			maxBytes: budget?.maxBytes,
 			highWaterBytes: budget?.highWaterBytes,

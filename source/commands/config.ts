@@ -1,6 +1,7 @@
 import {bullet, paragraphs} from '../terminal/flow.js';
 import {accent, bad, dim, good, warn} from '../terminal/line.js';
 import {toJson} from '../util/quoting.js';
+import {count} from '../util/values.js';
 import {configLines, gatewayMark} from '../wording/connection.js';
 import {zoneName} from '../wording/time.js';
 import type {Command} from './command.js';
@@ -16,11 +17,18 @@ const zoneSources = {
 export const runConfig: Command = ({ask, overview: {release, clock, zoneSource, connection}}) => {
 	const verdict = ask('configVerdict', {});
 	const {path, session, issues, warnings, startup, lastGood, unchecked, corrected, releaseNote} = verdict;
-	const valid = issues.length === 0;
-	const isUndecided = issues.every(issue => issue.variable);
+	const valid = issues.length === 0 && !verdict.isRejectedByGateway;
+	const isUndecided = issues.length > 0 && issues.every(issue => issue.variable);
 	const file = verdict.exists || !valid ? path : `${path} does not exist, which`;
 	const tz = zoneSource === 'unknown' ? null : zoneName(clock.zone);
 	const willMigrate = startup === 'migrates';
+	const said = connection.config?.issues.length ? connection.config.issues : ['The running gateway rejected the file.'];
+	const gatewayIssues = said.map(message => ({path: '', message, retired: false, variable: null}));
+	const nextStep = `${verdict.needsDoctor ? 'Run "openclaw doctor --fix".' : 'Mend the file.'} Leave the gateway as it is until "openclaw config validate" passes.`;
+	const heading =
+		verdict.uncorrected > 0
+			? `Corrected form, which leaves ${count(verdict.uncorrected, 'issue')} to mend:`
+			: 'Corrected form:';
 	return {
 		exitCode: valid ? undefined : 1,
 		json: () => ({
@@ -29,7 +37,7 @@ export const runConfig: Command = ({ask, overview: {release, clock, zoneSource, 
 			tzSource: zoneSource,
 			valid,
 			session,
-			issues,
+			issues: verdict.isRejectedByGateway ? gatewayIssues : issues,
 			warnings,
 			willMigrate,
 			startup,
@@ -54,6 +62,7 @@ export const runConfig: Command = ({ask, overview: {release, clock, zoneSource, 
 						? [warn('The gateway ran on another host or in a container, and its time zone is unknown. Pass --tz ZONE.')]
 						: [dim(`Daily resets are judged in the time zone ${tz ?? ''}, ${zoneSources[zoneSource]}.`)],
 					...(valid ? [] : [[verdict.startupInWords]]),
+					...(valid || isUndecided ? [] : [[nextStep]]),
 					...(lastGood
 						? [[`The running gateway still uses its last good config, so predictions come from ${lastGood}.`]]
 						: []),
@@ -61,7 +70,7 @@ export const runConfig: Command = ({ask, overview: {release, clock, zoneSource, 
 				],
 			},
 			{lines: session ? paragraphs(`session: ${toJson(session, 2)}`) : []},
-			{lines: corrected ? [[dim('Corrected form:')], ...paragraphs(corrected, accent)] : []},
+			{lines: corrected ? [[dim(heading)], ...paragraphs(corrected, accent)] : []},
 		],
 	};
 };

@@ -23,8 +23,8 @@ export const resetFields = (verdict: ResetVerdict | undefined): Json => ({
 	source: verdict?.policy.source ? dotted(verdict.policy.source) : null,
 });
 
-const usageFields = ({totalTokens, contextTokens}: Session, {tokens, costUsd, unpricedReplies}: Usage) =>
-	withNulls({tokens, inContext: totalTokens, contextTokens, costUsd, unpricedReplies});
+const usageFields = ({totalTokens, contextTokens}: Session, {tokens, costUsd, unpricedReplies, isPartial}: Usage) =>
+	withNulls({tokens, inContext: totalTokens, contextTokens, costUsd, unpricedReplies, partial: isPartial});
 
 export const sessionFields = ({session, freshness, stateVersion, usage}: SessionRow): Json => ({
 	agentId: session.agentId,

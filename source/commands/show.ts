@@ -14,6 +14,7 @@ export const runShow: Command = invocation => {
 	const undelivered = session.trouble?.undelivered;
 	const {delivery} = session;
 	return {
+		gaps: detail.gaps,
 		json: () =>
 			withNulls({
 				...sessionFields(detail),
@@ -24,6 +25,9 @@ export const runShow: Command = invocation => {
 				senders: detail.senders.listed.map(({channel, accountId, id, name, person, lastAt, inContext}) =>
 					withNulls({channel, accountId, id, name, person, lastAt, inContext}),
 				),
+				sendersPartial: detail.senders.isPartial ?? false,
+				pinnedModel: session.pinnedModel,
+				pinnedLogin: session.pinnedLogin,
 				delivery:
 					delivery &&
 					withNulls({

@@ -24,8 +24,9 @@ export const runTimeline: Command = invocation => {
 	} = invocation;
 	const limit = flags.limit ? wholeNumber('--limit', flags.limit, 1) : Infinity;
 	const showsText = flags.content === true;
-	const {agentId, key, entries} = ask('timelineEntries', {key: keyMeant(invocation), showsText, limit});
+	const {agentId, key, entries, gaps} = ask('timelineEntries', {key: keyMeant(invocation), showsText, limit});
 	return {
+		gaps,
 		json: () => ({agentId, key, entries: entries.map(entryFields)}),
 		text: () => [
 			{

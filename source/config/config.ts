@@ -3,7 +3,7 @@ import type {ConfigPath, Settings} from '../model/settings.js';
 import {Failure} from '../util/failure.js';
 import {asRecord, asText, unique, type Json} from '../util/values.js';
 import {isSameIssue, type Issue} from './checks.js';
-import {applyEdits, dotted, overlap, type Edit} from './edits.js';
+import {applyEdits, dotted, overlap, valueAt, type Edit} from './edits.js';
 import type {ConfigFiles} from './files/includes.js';
 import type {Environment} from './files/locate.js';
 import {substitute, unsetInWords, withConfigVariables, type UnsetVariable} from './variables.js';
@@ -37,13 +37,16 @@ export const lastTouchedVersion = (tree: Json): string | undefined => asText(asR
 export const isReadOnly = ({env}: ConfigSource): boolean =>
 	env.OPENCLAW_NIX_MODE === '1' || env.OPENCLAW_CONFIG_READONLY === '1';
 
+export function isFromNewer(loaded: Json, rules: Rules): boolean {
+	const touchedBy = lastTouchedVersion(loaded) ?? '';
+	return rules.isExact && isVersion(touchedBy) && compareVersions(touchedBy, rules.version) > 0;
+}
+
 /** Why start-up would leave the file alone, whatever is in it. */
 export function migrationBar(source: ConfigSource, loaded: Json, rules: Rules): string | undefined {
-	const touchedBy = lastTouchedVersion(loaded) ?? '';
 	if (source.texts.size > 1) return 'the config uses $include';
 	if (isReadOnly(source)) return 'the config is read-only or managed by Nix';
-	const isFromNewer = rules.isExact && isVersion(touchedBy) && compareVersions(touchedBy, rules.version) > 0;
-	return isFromNewer ? 'a newer release wrote the config' : undefined;
+	return isFromNewer(loaded, rules) ? 'a newer release wrote the config' : undefined;
 }
 
 /** The file can change so that a what-if no longer fits it. */
@@ -71,7 +74,12 @@ export function judgeConfig(source: ConfigSource, rules: Rules, edits: readonly 
 	const fault = source.error ?? misfit;
 	const verdict = fault
 		? refusal([{path: [], message: fault}])
-		: verdictOn(loaded, {rules, unset, mayMigrate: !migrationBar(source, loaded, rules)});
+		: verdictOn(loaded, {
+				rules,
+				unset,
+				mayMigrate: !migrationBar(source, loaded, rules),
+				holdsVariableBindings: JSON.stringify(written.bindings ?? '').includes('${'),
+			});
 	const config = {source, rules, edits, written, loaded, variables, ownVariables, unsetVariables: unset, ...verdict};
 	// A fault in the file is worked around. One in a what-if is a slip in the very thing that was asked about.
 	const mayBeSlip = edits.length > 0 && verdict.settings && verdict.startup === 'refuses';
@@ -102,6 +110,12 @@ function originOf(config: Config, place: ConfigPath): string | undefined {
 
 /** A config path with the line that holds it, such as `session.reset (openclaw.json:12)`. */
 export function cite(config: Config, place: ConfigPath): string {
+	const isAdded =
+		['bindings', 'agents'].includes(place[0] ?? '') &&
+		valueAt(config.loaded, place) === undefined &&
+		valueAt(config.settings, place) !== undefined;
+	if (isAdded)
+		return `${place[0] === 'bindings' ? 'a binding' : dotted(place)} that is not in the file: only a migration would add it`;
 	const line = originOf(config, place);
 	return line ? `${dotted(place)} (${line})` : dotted(place);
 }

@@ -1,7 +1,7 @@
 import {distance} from 'fastest-levenshtein';
 import {asList, asRecord, asText, fold} from '../util/values.js';
 import type {Issue} from './checks.js';
-import {reviseConfig, type Config} from './config.js';
+import {isFromNewer, reviseConfig, type Config} from './config.js';
 import {dotted, editsBetween, valueAt, type Edit} from './edits.js';
 import {migrationEdits} from './migrate.js';
 import {moveEdits} from './misplaced.js';
@@ -117,7 +117,8 @@ function nextEdits(config: Config): Edit[] | undefined {
 
 /** The changes that make an invalid config say what its author most likely meant. */
 export function correctionOf(config: Config): Correction {
-	if (config.source.error) return {edits: [], remaining: config.issues};
+	// What an older release does not know in a newer one's config is no mistake, and deleting it would lose settings.
+	if (config.source.error ?? isFromNewer(config.loaded, config.rules)) return {edits: [], remaining: config.issues};
 	let corrected = reviseConfig(config, migrationEdits(config.written, config.rules));
 	for (let round = 0; round < mostRounds; round++) {
 		const edits = nextEdits(corrected);

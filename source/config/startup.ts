@@ -1,15 +1,18 @@
 import {migrationBar, type Config} from './config.js';
 import {hasOutline} from './outline-files.js';
+import {tripsOnChannels} from './verdict.js';
 
 /** What the next start does with an invalid config, in a sentence. */
 export function startupInWords({startup, issues, source, loaded, rules}: Config): string {
-	if (startup === 'migrates') return 'Start-up rewrites the file, and keeps the old one as openclaw.json.bak.';
+	if (startup === 'migrates') return 'Start-up would rewrite the file, and keep the old one as openclaw.json.bak.';
 	if (startup === 'unknown') {
 		if (issues.some(issue => issue.variable))
 			return 'The gateway accepts this only if its own environment sets the variable, which cannot be seen from here.';
-		const cause = hasOutline(rules) ? 'depends on the values' : 'is not known for this release';
-		return `Whether start-up can rewrite these ${cause}. If it cannot, it exits with code 78.`;
+		const cause = hasOutline(rules) ? 'depends on the values and the state' : 'is not known for this release';
+		return `Whether start-up can rewrite these ${cause}. If it cannot, the gateway does not start.`;
 	}
+	if (!migrationBar(source, loaded, rules) && tripsOnChannels(issues, rules))
+		return 'A starting gateway exits with code 1, and leaves the file as it is.';
 	const bar = issues.some(issue => issue.retired) && migrationBar(source, loaded, rules);
 	return `A starting gateway exits with code 78.${bar ? ` It migrates nothing, because ${bar}.` : ''}`;
 }

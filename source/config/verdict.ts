@@ -1,6 +1,6 @@
 import type {Rules} from '../model/releases.js';
 import type {Settings} from '../model/settings.js';
-import type {Json} from '../util/values.js';
+import {asList, type Json} from '../util/values.js';
 import {isSameIssue, type Issue} from './checks.js';
 import {dotted} from './edits.js';
 import {afterStartup} from './migrate.js';
@@ -24,7 +24,12 @@ export type Verdict = {
 	readonly settings?: Settings;
 };
 
-type Circumstances = {readonly rules: Rules; readonly unset: readonly UnsetVariable[]; readonly mayMigrate: boolean};
+type Circumstances = {
+	readonly rules: Rules;
+	readonly unset: readonly UnsetVariable[];
+	readonly mayMigrate: boolean;
+	readonly holdsVariableBindings?: boolean;
+};
 
 const namesAgent = ({path}: UnsetVariable) =>
 	/^agents\.(list\.\d+\.id|defaults\.systemAgent\.agentId)$/.test(dotted(path));
@@ -56,8 +61,13 @@ function explainedIssues(config: Json, {rules, unset}: Circumstances): Issue[] {
 const canWait = (issue: Issue) =>
 	/^(session\.(maintenance|threadBindings)\.|bindings\.\d+\.agentId$)/.test(dotted(issue.path));
 
+/** The gateway first reads the config without its channels' schemas, finds it valid, and then takes the faults for a new edit. */
+export const tripsOnChannels = (issues: readonly Issue[], rules: Rules): boolean =>
+	rules.startTripsOnChannels &&
+	issues.every(({path: [block, channel], retired}) => retired && block === 'channels' && channel !== 'defaults');
+
 export function verdictOn(loaded: Json, circumstances: Circumstances): Verdict {
-	const {rules, unset, mayMigrate} = circumstances;
+	const {rules, unset, mayMigrate, holdsVariableBindings} = circumstances;
 	const asWritten = explainedIssues(loaded, circumstances);
 	const needsRepair = asWritten.some(issue => !issue.variable);
 	const migrated = needsRepair ? afterStartup(loaded, rules) : loaded;
@@ -80,7 +90,12 @@ export function verdictOn(loaded: Json, circumstances: Circumstances): Verdict {
 	const startup = (): Verdict['startup'] => {
 		if (issues.length === 0) return 'loads';
 		if (issues.some(issue => !issue.variable && !isMended(issue))) return 'refuses';
-		return issues.every(issue => issue.retired?.isCertain) ? 'migrates' : 'unknown';
+		if (tripsOnChannels(issues, rules)) return 'refuses';
+		// The gateway cannot always put variables back into a list that it has lengthened, and a plugin may have to be fetched.
+		const isFragile =
+			(holdsVariableBindings && asList(migrated.bindings).length > asList(loaded.bindings).length) ||
+			issues.some(({retired}) => retired?.movesTo?.startsWith('plugins.entries'));
+		return !isFragile && issues.every(issue => issue.retired?.isCertain) ? 'migrates' : 'unknown';
 	};
 	const settings = blockers.length > 0 ? undefined : mayMigrate ? migrated : loaded;
 	return {issues, blockers, settings, startup: startup()};

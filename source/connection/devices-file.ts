@@ -42,9 +42,9 @@ const unusable = (file: string, why: string) => new Failure('devices-unusable', 
 function textOf(file: string): string | undefined {
 	try {
 		const isTooLarge = (statOf(file)?.size ?? 0) > largestFile;
-		return isTooLarge ? '' : ifPresent(() => new TextDecoder().decode(readFileSync(file)));
+		return isTooLarge ? '' : ifPresent(file, () => new TextDecoder().decode(readFileSync(file)));
 	} catch (error) {
-		throw unusable(file, `cannot be read (${codeOf(error) ?? 'unknown error'}).`);
+		throw unusable(file, `cannot be read (${codeOf((error as Error).cause) ?? 'unknown error'}).`);
 	}
 }
 

@@ -3,7 +3,7 @@ import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {asRecord, asText} from '../util/values.js';
 import {addressOf, obstacle} from './address.js';
-import {changeDevice, findDevice} from './devices-file.js';
+import {changeDevice} from './devices-file.js';
 import {identityOf, newPrivateKey} from './identity.js';
 import {logIn, logInAs, noAnswer, pairedDevice, refused, type Surroundings} from './login.js';
 import type {Secret} from './secret.js';
@@ -41,16 +41,21 @@ export async function pair(surroundings: Surroundings, secret: Secret | undefine
 	const {env, snapshot} = surroundings;
 	const stateDir = snapshot().realStateDir;
 	const address = addressOf(snapshot());
-	const known = findDevice(env, stateDir);
-	const privateKey = known?.privateKey ?? newPrivateKey();
-	// The key is kept first, so that the gateway never holds a device that clawloupe cannot name.
-	if (!known) await changeDevice(env, stateDir, () => ({stateDir, privateKey}));
+	// The key is kept first, so that the gateway never holds a device that clawloupe cannot name. Of several
+	// `connect`s at once, all use the key that was stored first.
+	const ownKey = newPrivateKey();
+	let privateKey = ownKey;
+	await changeDevice(env, stateDir, stored => {
+		privateKey = stored?.privateKey ?? ownKey;
+		return stored ?? {stateDir, privateKey};
+	});
 
 	const login = await logIn(surroundings, address, {privateKey, secret: secret?.value});
 	if (!('hello' in login)) {
 		const failure = failureOf(login, secret, snapshot());
 		const leftNoTrace = login.refusal !== undefined && failure.code !== 'needs-approval';
-		if (!known && leftNoTrace) await changeDevice(env, stateDir, () => undefined);
+		if (privateKey === ownKey && leftNoTrace)
+			await changeDevice(env, stateDir, stored => (stored?.token ? stored : undefined));
 		throw failure;
 	}
 	login.close();

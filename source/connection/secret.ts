@@ -5,6 +5,8 @@ import type {Snapshot} from '../store/snapshot.js';
 import {mebibyte} from '../util/units.js';
 import {asList, asRecord, asText, isRecord, own, parseRecord, type Json} from '../util/values.js';
 import {obstacle} from './address.js';
+import {secretsIn} from '../config/secrets.js';
+import {secretHider} from '../model/secrets.js';
 
 /** The gateway's shared secret, and the name of the place that it came from. */
 export type Secret = {readonly value: string; readonly source: string};
@@ -67,25 +69,10 @@ export function sharedSecretOf(snapshot: Snapshot): Secret | undefined {
 	);
 }
 
-const soundsSecret = /token|secret|password|key$/i;
-
-function secretsIn(value: unknown, isSecret = false): string[] {
-	if (typeof value === 'string') return isSecret && value.length >= 6 ? [value] : [];
-	const entries = Array.isArray(value)
-		? value.map((item: unknown) => ['', item] as const)
-		: Object.entries(asRecord(value));
-	return entries.flatMap(([name, item]) => secretsIn(item, name ? soundsSecret.test(name) : isSecret));
-}
-
 const longestQuote = 300;
 
 /** The gateway's words, fit to show. An error can quote a URL with a bot's token in it. */
 export function quotable(text: string, {savedConfig}: Snapshot, credentials: readonly string[]): string {
-	const secrets = [...credentials, ...secretsIn(savedConfig.loaded), ...secretsIn(savedConfig.variables)];
-	return secrets
-		.sort((a, b) => b.length - a.length)
-		.reduce((rest, secret) => rest.replaceAll(secret, '…').replaceAll(encodeURIComponent(secret), '…'), text)
-		.replaceAll(/\d{6,}:[\w-]{20,}|\bx(?:ox\w|app)-[\w-]+|(?<=:\/\/)[^\s/@]+(?=@)|(?<=token=|bearer )[^\s&]+/gi, '…')
-		.replaceAll(/\s+/g, ' ')
-		.slice(0, longestQuote);
+	const hide = secretHider([...credentials, ...secretsIn(savedConfig)]);
+	return hide(text).replaceAll(/\s+/g, ' ').slice(0, longestQuote);
 }

@@ -26,7 +26,6 @@ export const agentSchema = `${meta}
 		event_zstd BLOB, event_utf8_bytes INTEGER, PRIMARY KEY (session_id, seq));`;
 
 export const sharedSchema = `${meta}
-	PRAGMA user_version = 18;
 	CREATE TABLE gateway_boot_lifecycle (started_at_ms INTEGER);
 	CREATE TABLE session_state_events (
 		sequence INTEGER PRIMARY KEY, session_key TEXT, agent_id TEXT, kind TEXT, actor_type TEXT, actor_id TEXT,

@@ -6,6 +6,7 @@ import {emptySignals, type SignalState} from '../model/signals/machine.js';
 import {connect, type Connection} from '../store/sqlite/driver.js';
 import type {Json} from '../util/values.js';
 import {agentSchema, sharedSchema} from './schema.js';
+import {rulesFor} from '../model/releases.js';
 
 export type Entry = Json & {sessionId: string; updatedAt: number};
 
@@ -21,6 +22,7 @@ export class StateWriter {
 		private readonly release: string,
 	) {
 		this.#shared(`INSERT INTO schema_meta VALUES ('startup-migrations', ?)`, release);
+		this.#shared(`PRAGMA user_version = ${rulesFor(release).sharedSchema}`);
 	}
 
 	agentPath(agentId: string): string {

@@ -74,3 +74,10 @@ export function deliveryChatOf(session: Session): ChatRecord | undefined {
 		}
 	);
 }
+
+/** Adds the writers that only an older kind of record names. */
+export function withEarlierSenders(chats: readonly ChatRecord[], earlier: readonly ChatRecord[]): ChatRecord[] {
+	const writerOf = (chat: ChatRecord) => fold(`${chat.channel} ${senderIdOf(chat)}`);
+	const known = new Set(chats.filter(chat => !chat.isUnproven).map(writerOf));
+	return [...chats, ...earlier.filter(chat => !known.has(writerOf(chat)))];
+}

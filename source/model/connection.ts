@@ -27,6 +27,9 @@ export type Incognito =
 	| {readonly basis: 'none' | 'unwatched'}
 	| {readonly basis: 'listed' | 'seen'; readonly keys: readonly string[]; readonly since?: number};
 
+/** No more are asked for or kept. */
+export const mostIncognitoKeys = 500;
+
 /** What only the running gateway knows. A fact is unset until the gateway has given it. */
 export type GatewayFacts = {
 	readonly channels?: readonly ChannelStatus[];
@@ -89,7 +92,7 @@ export function isBusy(facts: GatewayFacts, session: Session): boolean | undefin
 export const whyFactsAreMissing = ({state, message}: Connection): string | undefined =>
 	['not-paired', 'gateway-down', 'not-owner'].includes(state) ? undefined : message;
 
-export type GatewayState = 'up' | 'down' | 'copy' | 'unseen';
+export type GatewayState = 'up' | 'down' | 'copy' | 'unseen' | 'unknown';
 
 /** A gateway holds the directory, on this host or from another. */
 export const isGatewayRunning = (state: GatewayState): boolean => state === 'up' || state === 'unseen';

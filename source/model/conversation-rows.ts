@@ -1,7 +1,7 @@
 import {fold, groupBy, unique} from '../util/values.js';
 import type {StoredChat} from './channels/channel.js';
 import {chatFrom, peerInKey, routingId} from './channels/stored-chat.js';
-import {chatIdOf, senderIdOf, wasOnlySentTo, type Participant, type ChatRecord} from './chat-records.js';
+import {chatIdOf, senderIdOf, wasOnlySentTo, type ChatRecord, type Participant} from './chat-records.js';
 import {isMainKey} from './keys.js';
 import type {Session} from './session.js';
 
@@ -17,7 +17,7 @@ export type ConversationRow = Pick<StoredChat, 'channel' | 'kind' | 'from' | 'to
 type Reading = {readonly row: ConversationRow; readonly record: ChatRecord};
 
 /** The gateway records no more than this for a session. */
-const mostParticipants = 32;
+export const mostParticipants = 32;
 
 /** A message is written twice. Where the ids differ, the first row stays behind with no route context. */
 function withoutFirstWrites(rows: readonly ConversationRow[]): readonly ConversationRow[] {

@@ -8,11 +8,19 @@ export type Digest = {
 	unpricedReplies: number;
 	/** Names by sender id. */
 	senders?: Map<string, string>;
+	/** What could not be read: each whole transcript, and one entry for each kind of fault. */
+	unreadable?: TranscriptEntry[];
 };
 
 export const emptyDigest = (): Digest => ({tokens: 0, costUsd: 0, unpricedReplies: 0});
 
-export function addEntry(digest: Digest, {usage, sender, via}: TranscriptEntry): void {
+function addUnreadable(digest: Digest, entry: TranscriptEntry): void {
+	if (!digest.unreadable?.some(({reason}) => reason === entry.reason)) (digest.unreadable ??= []).push(entry);
+}
+
+export function addEntry(digest: Digest, entry: TranscriptEntry): void {
+	const {kind, usage, sender, via} = entry;
+	if (kind === 'unreadable') addUnreadable(digest, entry);
 	if (via === 'channel' && sender?.id && sender.name) (digest.senders ??= new Map()).set(sender.id, sender.name);
 	if (!usage) return;
 	digest.tokens += usage.tokens;
@@ -20,7 +28,8 @@ export function addEntry(digest: Digest, {usage, sender, via}: TranscriptEntry):
 	if (usage.tokens > 0 && usage.costUsd === 0) digest.unpricedReplies++;
 }
 
-export function addDigest(digest: Digest, {tokens, costUsd, unpricedReplies, senders}: Digest): void {
+export function addDigest(digest: Digest, {tokens, costUsd, unpricedReplies, senders, unreadable}: Digest): void {
+	for (const entry of unreadable ?? []) addUnreadable(digest, entry);
 	digest.tokens += tokens;
 	digest.costUsd += costUsd;
 	digest.unpricedReplies += unpricedReplies;
@@ -32,11 +41,14 @@ export type Usage = {
 	/** Unset if no reply had a price. With `unpricedReplies`, it is only the least that it cost. */
 	readonly costUsd?: number;
 	readonly unpricedReplies: number;
+	/** Some of its transcripts could not be read, so each figure is only the least that it can be. */
+	readonly isPartial: boolean;
 };
 
-export const usageIn = ({tokens, costUsd, unpricedReplies}: Digest): Usage => ({
+export const usageIn = ({tokens, costUsd, unpricedReplies, unreadable}: Digest): Usage => ({
 	tokens,
 	// Sums of tiny amounts gather rounding noise.
 	costUsd: costUsd > 0 ? Number(costUsd.toPrecision(12)) : undefined,
 	unpricedReplies,
+	isPartial: unreadable !== undefined,
 });

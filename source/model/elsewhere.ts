@@ -8,3 +8,5 @@ export const dockerRecipe = `docker cp clawloupe-*.tgz CONTAINER:/tmp/clawloupe.
 /** Ends a sentence, since each recipe has a line of its own. */
 export const runItThere = (...recipes: readonly string[]): string =>
 	`Run clawloupe there. With the tarball that "npm pack" makes:\n${recipes.join('\n')}`;
+
+export const unknownGateway = `its gateway recorded no stop, and may be running in a container or on another host. If it has crashed, start it again. ${runItThere(dockerRecipe, sshRecipe)}`;

@@ -6,6 +6,8 @@ export type Rules = {
 	readonly version: string;
 	readonly store: 'json' | 'sqlite';
 	readonly agentSchema: number | undefined;
+	/** The highest version that the shared database's schema can have. */
+	readonly sharedSchema: number;
 	readonly signalLog: boolean;
 	readonly cursorStorePath: boolean;
 
@@ -17,6 +19,10 @@ export type Rules = {
 	readonly extraMaintenanceKeys: readonly string[];
 	/** Accepts `dm`, `session.idleMinutes`, zero durations and bare `env` variables; lacks `none` and `false` limits. */
 	readonly oldSpellings: boolean;
+	/** A start gives up when the only retired spellings are in a channel's own settings. */
+	readonly startTripsOnChannels: boolean;
+	/** A start imports the stores of 2026.7 by itself. Otherwise it stops until the doctor has. */
+	readonly startImportsJson: boolean;
 	readonly roster: 'list' | 'entries';
 	/** Start-up marks a roster of several agents as `explicit`, and `systemAgent` owns unbound messages. */
 	readonly systemAgentOwns: boolean;
@@ -24,6 +30,8 @@ export type Rules = {
 	readonly broadcastsOnAnyChannel: boolean;
 	/** What releases a run-time binding, when sent in its chat. */
 	readonly unbindCommand: string;
+	/** What keeps `/model` to the one session. Without it, an owner's command can rewrite the config. */
+	readonly modelCommandFlag: string;
 	readonly remembersAcrossConversations: boolean;
 	/** Which other sessions the agent's session tools can read, unless the config says. */
 	readonly defaultToolVisibility: 'tree' | 'all';
@@ -76,6 +84,7 @@ const first: Rules = {
 	version: '2026.7.35',
 	store: 'json',
 	agentSchema: undefined,
+	sharedSchema: 1,
 	signalLog: false,
 	cursorStorePath: false,
 	isExact: true,
@@ -83,10 +92,13 @@ const first: Rules = {
 	extraSessionKeys: words('idleMinutes typingMode typingIntervalSeconds writeLock agentToAgent'),
 	extraMaintenanceKeys: words('pruneDays rotateBytes'),
 	oldSpellings: true,
+	startTripsOnChannels: false,
+	startImportsJson: false,
 	roster: 'list',
 	systemAgentOwns: false,
 	broadcastsOnAnyChannel: false,
 	unbindCommand: '/unfocus',
+	modelCommandFlag: '',
 	remembersAcrossConversations: false,
 	defaultToolVisibility: 'tree',
 	defaultResetMode: 'daily',
@@ -125,11 +137,13 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		version: '2026.8.1',
 		store: 'sqlite',
 		agentSchema: 19,
+		sharedSchema: 15,
 		signalLog: true,
 		extraSessionKeys: words('groupScope sharing'),
 		extraMaintenanceKeys: words('archiveDashboardAfter preserveRecent'),
 		oldSpellings: false,
 		roster: 'entries',
+		modelCommandFlag: ' -s',
 		remembersAcrossConversations: true,
 		defaultResetMode: 'none',
 		resetKeepsSessionId: true,
@@ -157,10 +171,18 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		incognito: 'unlisted',
 	},
 	{version: '2026.9.2', capArchives: true},
-	{version: '2026.9.3', defaultMaxEntries: 5000, ageArchives: true, pinProtects: 'roots', protectsConversations: true},
+	{
+		version: '2026.9.3',
+		sharedSchema: 17,
+		defaultMaxEntries: 5000,
+		ageArchives: true,
+		pinProtects: 'roots',
+		protectsConversations: true,
+	},
 	{
 		version: '2026.9.5',
 		agentSchema: 21,
+		sharedSchema: 18,
 		pinProtects: 'roots-and-children-of-main',
 		maintenanceTimer: true,
 		coldStorage: true,
@@ -169,6 +191,8 @@ const changes: ReadonlyArray<Partial<Rules> & {version: string}> = [
 		version: '2026.9.6',
 		agentSchema: 23,
 		cursorStorePath: true,
+		startTripsOnChannels: true,
+		startImportsJson: true,
 		systemAgentOwns: true,
 		broadcastsOnAnyChannel: true,
 		unbindCommand: '/session unbind',

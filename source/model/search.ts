@@ -1,5 +1,7 @@
+import {each, type Task} from '../util/task.js';
 import {searchForm} from '../util/values.js';
-import type {TranscriptEntry} from './transcript.js';
+import type {Problem} from './problem.js';
+import {gapAt, type TranscriptEntry} from './transcript.js';
 
 /** Words to find in one turn. They are only ever text, and no syntax. */
 export type Query = {
@@ -15,13 +17,15 @@ export type Hit = {
 	readonly key: string;
 	readonly at: number;
 	readonly role: string;
+	/** Tells apart two turns of one instant. */
+	readonly turnId?: string;
 	readonly snippet: string;
 	/** The gateway wrote it, often as a copy of the reply just before it. */
 	readonly isMirror?: boolean;
 };
 
-/** `indexed` is what the gateway's index finds at once, and `rest` whatever that can miss. */
-export type SearchPart = 'indexed' | 'rest';
+/** `indexed` is what the gateway's index finds at once, and `whole` takes in all that this can miss. */
+export type SearchPart = 'indexed' | 'whole';
 
 /** Scripts that put no space after each word. The index takes a whole run of them as one token. */
 const unspaced = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
@@ -64,14 +68,56 @@ export function parseQuery(typed: string): Query {
 export function hitIn(
 	query: Query,
 	key: string,
-	{kind, role = '', at, text, isMirror}: TranscriptEntry,
+	{kind, role = '', at, id, text, isMirror}: TranscriptEntry,
 ): Hit | undefined {
 	const snippet = kind === 'turn' && text && ['user', 'assistant'].includes(role) ? query.snippetOf(text) : undefined;
-	return snippet === undefined ? undefined : {key, at, role, snippet, isMirror};
+	return snippet === undefined ? undefined : {key, at, role, turnId: id, snippet, isMirror};
 }
 
-/** Adds hits to others, and keeps the newest. */
-export const newest = (hits: readonly Hit[], more: readonly Hit[], most: number): readonly Hit[] =>
-	more.length === 0 ? hits : [...hits, ...more].sort((a, b) => b.at - a.at).slice(0, most);
+export type Search = {readonly query: Query; readonly part: SearchPart};
 
-export type Search = {readonly query: Query; readonly part: SearchPart; readonly most: number};
+/** The newest hits of a search in one agent's store, and what it could not read there. */
+export class SearchResult {
+	readonly #gaps = new Map<string, Problem>();
+	#hits: Hit[] = [];
+	/** No older hit can be among the newest any more. */
+	oldestWanted = -Infinity;
+
+	constructor(
+		private readonly query: Query,
+		readonly most: number,
+		private readonly store: {readonly agentId: string; readonly path: string},
+	) {}
+
+	/** Drops the hits that are no longer wanted, and gives the rest, newest first. */
+	newest(): readonly Hit[] {
+		this.#hits = this.#hits.sort((a, b) => b.at - a.at).slice(0, this.most);
+		if (this.#hits.length === this.most) this.oldestWanted = this.#hits.at(-1)?.at ?? this.oldestWanted;
+		return this.#hits;
+	}
+
+	get gaps(): Problem[] {
+		return [...this.#gaps.values()];
+	}
+
+	get isFull(): boolean {
+		return this.newest().length === this.most;
+	}
+
+	add(hit: Hit): void {
+		if (hit.at >= this.oldestWanted && this.#hits.push(hit) >= 2 * this.most) this.newest();
+	}
+
+	addGap(gap: Problem): void {
+		this.#gaps.set(gap.message, gap);
+	}
+
+	*addFrom(key: string, entries: Iterable<TranscriptEntry>): Task<void> {
+		yield* each(entries, entry => {
+			if (entry.kind === 'unreadable') this.addGap(gapAt(entry, this.store.agentId, key, this.store.path));
+			const hit = entry.at >= this.oldestWanted ? hitIn(this.query, key, entry) : undefined;
+			if (hit) this.add(hit);
+		});
+		yield;
+	}
+}

@@ -1,4 +1,5 @@
 import {asNumber, asRecord, asText, isRecord, type Json} from '../util/values.js';
+import type {HideSecrets} from './secrets.js';
 
 /** What a row says has gone wrong. An error can quote a message or a key, so none of this goes into a report. */
 export type Trouble = {
@@ -44,3 +45,13 @@ export function troubleIn(entry: Json): Trouble | undefined {
 		undelivered: undeliveredIn(entry),
 	};
 }
+
+export const troubleWithoutSecrets = (trouble: Trouble, hide: HideSecrets): Trouble => ({
+	...trouble,
+	error: trouble.error && hide(trouble.error),
+	recoveryGaveUp: trouble.recoveryGaveUp && hide(trouble.recoveryGaveUp),
+});
+
+/** Whether an error says that the context is over the model's window. */
+export const isOverflow = (error: string): boolean =>
+	/context (overflow|length|window)|(prompt|input|request) (is )?too (long|large)|maximum context/i.test(error);

@@ -1,5 +1,6 @@
 import {asId, asNumber, asRecord, asText, fold, isRecord, type Json} from '../util/values.js';
 import {hasRoomMarker, isMainKey, isRoomType, parseAgentKey} from './keys.js';
+import {pinnedLoginOf, pinnedModelOf} from './pins.js';
 import {troubleIn, type Trouble} from './session-trouble.js';
 
 /** Where replies go. It describes the latest sender only. */
@@ -50,6 +51,9 @@ export type Session = {
 	readonly totalTokens?: number;
 	readonly contextTokens?: number;
 	readonly model?: string;
+	/** The model and the login that someone chose for it. A reset keeps both, and no fallback is tried. */
+	readonly pinnedModel?: string;
+	readonly pinnedLogin?: string;
 	readonly sendPolicy?: string;
 	/** What `/activation` set in a room. */
 	readonly groupActivation?: string;
@@ -172,6 +176,8 @@ export function toSession(agentId: string, key: string, entry: Json): Session {
 		totalTokens: asNumber(entry.totalTokens),
 		contextTokens: asNumber(entry.contextTokens),
 		model: asText(entry.model),
+		pinnedModel: pinnedModelOf(entry),
+		pinnedLogin: pinnedLoginOf(entry),
 		sendPolicy: asText(entry.sendPolicy),
 		groupActivation: asText(entry.groupActivation),
 		trouble: troubleIn(entry),

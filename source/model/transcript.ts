@@ -1,4 +1,6 @@
 import {asId, asList, asNumber, asRecord, asText, isRecord, type Json} from '../util/values.js';
+import type {Problem} from './problem.js';
+import type {HideSecrets} from './secrets.js';
 
 export type Sender = {readonly id?: string; readonly name?: string; readonly channel?: string};
 
@@ -13,6 +15,8 @@ export type TranscriptEntry = {
 	readonly via?: 'channel' | 'client' | 'agent';
 	readonly tool?: string;
 	readonly reason?: string;
+	/** Set on an `unreadable` entry that stands for all of a transcript, or all the rest of it. */
+	readonly file?: string;
 	readonly failed?: boolean;
 	/** It can quote a message or a key. */
 	readonly error?: string;
@@ -137,3 +141,19 @@ export function transcriptEntries(json: string, storedAt: number): TranscriptEnt
 }
 
 export const isMessage = ({kind}: TranscriptEntry): boolean => kind === 'turn' || kind.startsWith('tool_');
+
+/** The text of a failed turn, tool call or notice is an error too, and the gateway's own messages can quote one. */
+export function* withoutSecrets(entries: Iterable<TranscriptEntry>, hide: HideSecrets): Generator<TranscriptEntry> {
+	for (const entry of entries) {
+		const {failed, isMirror, error, text} = entry;
+		yield failed || isMirror ? {...entry, error: error && hide(error), text: text && hide(text)} : entry;
+	}
+}
+
+/** What a total or a search lacks, where it meets an `unreadable` entry of a key. */
+export function gapAt({reason = '', file}: TranscriptEntry, agentId: string, key: string, storePath: string): Problem {
+	const message = file
+		? `A transcript of ${key} is left out. ${reason}`
+		: `An entry in a transcript of ${key} is left out: ${reason}.`;
+	return {code: 'transcript-unreadable', agentId, path: file ?? storePath, message};
+}

@@ -112,14 +112,15 @@ export function messages(context: Context, {filter, showsText, window}: ListPara
 	return {...page, rows: page.rows.map(journey => toRow(journey, showsText)), recordedSince: recordedSince(context)};
 }
 
-/** The id of the nearest drop or failure that passes a filter, forwards or back. */
+/** The id of the nearest drop or failure that passes a filter, forwards or back. `searched` is set if it gave up. */
 export function nextTrouble(
 	context: Context,
 	{filter, from, by}: {filter: string; from: string; by: 1 | -1},
-): string | undefined {
+): {readonly id?: string; readonly searched?: number} {
 	const passes = journeyFilter(filter);
 	const isWanted = (journey: Journey) => journey.trouble !== undefined && passes(journey);
-	return finish(search(context, {from, by, most: 1, furthest: furthestSearch}, isWanted)).found[0]?.id;
+	const {found, gaveUp} = finish(search(context, {from, by, most: 1, furthest: furthestSearch}, isWanted));
+	return {id: found[0]?.id, searched: gaveUp ? furthestSearch : undefined};
 }
 
 type SinceParams = {readonly filter: string; readonly since?: number; readonly showsText?: boolean};

@@ -1,5 +1,6 @@
 import {findSession, nameFor} from '../analysis/lookup.js';
-import {merged, searchStores, type AgentHit} from '../analysis/search.js';
+import {merged, searchStores, type AgentHit, type Found} from '../analysis/search.js';
+import type {Problem} from '../model/problem.js';
 import type {SearchPart} from '../model/search.js';
 import {refOf, type SessionRef} from '../model/session.js';
 import {ifReady, type Context} from './context.js';
@@ -16,12 +17,15 @@ export type HitPage = Page<HitRow> & {
 	readonly isCut: boolean;
 	/** What the index can miss is still being read. */
 	readonly isSearching: boolean;
+	readonly gaps: readonly Problem[];
 };
+
+const nothing: Found = {hits: [], isCut: false, gaps: []};
 
 type Params = {readonly text: string; readonly showsText: boolean; readonly most: number};
 
 function pageFor(context: Context, {text, showsText, most}: Params, window?: Window): HitPage {
-	const {snapshot, slowly, remember} = context;
+	const {snapshot, slowly, remember, isLive} = context;
 	// The hits stand while the operator reads them, so new turns do not start it again.
 	const inPart = (part: SearchPart) =>
 		slowly({
@@ -30,14 +34,22 @@ function pageFor(context: Context, {text, showsText, most}: Params, window?: Win
 			data: [snapshot.stores, snapshot.complete],
 			task: () => searchStores(snapshot, text, part, 2 * most + 1),
 		});
-	const [indexed, rest] = text.trim() ? [inPart('indexed'), ifReady(() => inPart('rest'))] : [[], []];
-	const all = remember('hits', [indexed, rest], () => merged([...indexed, ...(rest ?? [])]));
+	// The whole search finds the first hits again, so a command does without them.
+	const first = isLive && text.trim() ? inPart('indexed') : nothing;
+	const whole = text.trim() ? ifReady(() => inPart('whole')) : nothing;
+	const {hits, isCut, gaps} = whole ?? first;
+	const all = remember('hits', [hits], () => merged(hits));
 	const toRow = ({snippet, ...hit}: AgentHit): HitRow => {
 		const session = findSession(snapshot, hit.key, hit.agentId);
 		const name = nameFor(snapshot, hit.key, hit.agentId);
 		return {...hit, name, session: session && refOf(session), snippet: showsText ? snippet : undefined};
 	};
-	return {...pageOf(all.slice(0, most), ({id}) => id, window, toRow), isCut: all.length > most, isSearching: !rest};
+	return {
+		...pageOf(all.slice(0, most), ({id}) => id, window, toRow),
+		isCut: isCut || all.length > most,
+		isSearching: !whole,
+		gaps,
+	};
 }
 
 export const searchHits = (context: Context, {window, ...params}: Params & {readonly window: Window}): HitPage =>

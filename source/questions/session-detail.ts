@@ -1,6 +1,6 @@
 import {nameOf as nameOfChat} from '../analysis/conversations.js';
 import {detailOf, type SessionDetail} from '../analysis/detail.js';
-import {digestsOf} from '../analysis/digests.js';
+import {digestsOf, gapsIn} from '../analysis/digests.js';
 import {findByName} from '../analysis/find-by-name.js';
 import {findSession, isAbsent, requireSession, resolveSession} from '../analysis/lookup.js';
 import {sendersOf} from '../analysis/senders.js';
@@ -30,6 +30,7 @@ function fromCheckup(context: Context, session: Session, most: number | undefine
 			.slice(0, most)
 			.map(({relation, chat, session: {id, key}}) => ({relation, id, key, who: nameOfChat(chat)})),
 		usage: digests && usageIn(digests.get(session.id) ?? emptyDigest()),
+		gaps: digests && gapsIn(context.snapshot, digests, [session]),
 	};
 }
 

@@ -1,4 +1,4 @@
-import {digestsOf, type Digests} from '../analysis/digests.js';
+import {digestsOf, gapsIn, type Digests} from '../analysis/digests.js';
 import {filterSessions, type Filtered} from '../analysis/filter.js';
 import type {Severity} from '../analysis/findings/finding.js';
 import {freshnessOf} from '../analysis/freshness.js';
@@ -46,7 +46,11 @@ export const judgedBy = ({snapshot, clock}: Context): unknown[] => [
 /** It reads every transcript once, and after that only what was added. */
 export function allDigests({snapshot, isLive, slowly}: Context): Digests {
 	if (isLive && !snapshot.complete) throw stillWorking;
-	return slowly({name: 'digests', data: [snapshot.sessions], task: () => digestsOf(snapshot, snapshot.sessions)});
+	return slowly({
+		name: 'digests',
+		data: [snapshot.sessions, snapshot.rereads],
+		task: () => digestsOf(snapshot, snapshot.sessions),
+	});
 }
 
 /** Of the sessions that several people write into, whose names only the transcript has. */
@@ -117,8 +121,10 @@ export function sessions(context: Context, params: ListParams): SessionPage {
 		mark: about?.get(session.key)?.find(needsAttention)?.severity,
 		stateVersion: versions ? (versions.get(session.agentId)?.get(session.key) ?? 0) : undefined,
 	});
+	// A total that is too low can keep a session out of a filter, so those that are not shown count too.
+	const unread = !isLive && counted ? gapsIn(snapshot, counted, snapshot.sessions) : [];
 	const page = pageOf(shown, session => session.id, params.window, toRow);
-	return {...page, ...notes, stored: snapshot.sessions.length, statusFault, gaps};
+	return {...page, ...notes, stored: snapshot.sessions.length, statusFault, gaps: [...gaps, ...unread]};
 }
 
 /** The first so many of the sessions that a filter shows. It fails for a filter that cannot be read, which shows too many. */

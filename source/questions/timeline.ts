@@ -2,11 +2,12 @@ import {findSession, requireSession, storeOf} from '../analysis/lookup.js';
 import {resolveKey} from '../analysis/resolve-key.js';
 import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
 import {refOf, type SessionRef} from '../model/session.js';
+import {gapAt} from '../model/transcript.js';
 import {Failure} from '../util/failure.js';
 import {textIn} from '../wording/timeline.js';
 import {ifReady, type Context} from './context.js';
 import {indexIn, pageOf, pageStep, type Page, type Window} from './page.js';
-import {searchRows, timeOfRow, TimelineWindow, type TimelineRow} from './timeline-window.js';
+import {searchRows, TimelineWindow, timeOfRow, type TimelineRow} from './timeline-window.js';
 
 export type Seek = 'nearest' | 'older' | 'newer';
 
@@ -109,5 +110,8 @@ export function timelineEntries({snapshot}: Context, {key: typed, showsText, lim
 		if (entries.push(withTextUpTo(entry, showsText ? Infinity : 0)) === limit) break;
 	}
 	if (entries.length === 0) requireSession(snapshot, key);
-	return {agentId, key, entries: entries.reverse()};
+	const gaps = entries.flatMap(entry =>
+		entry.source === 'transcript' && entry.file ? gapAt(entry, agentId, key, entry.file) : [],
+	);
+	return {agentId, key, entries: entries.reverse(), gaps};
 }

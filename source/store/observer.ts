@@ -1,6 +1,6 @@
 import {observe, type Observation, type RowChange} from '../model/observe.js';
 import type {TranscriptEntry} from '../model/transcript.js';
-import {observeTurn, turnIn, writerOf, writerOfPrompt, type Traces, type Interaction} from '../model/turns.js';
+import {observeTurn, turnIn, writerOf, writerOfPrompt, type Interaction, type Traces} from '../model/turns.js';
 import {second} from '../util/units.js';
 import {quietly} from './files/file-system.js';
 import type {StoreQueries} from './sessions/backend.js';
@@ -27,13 +27,20 @@ function tracesOf({session, since}: Interaction, queries: StoreQueries): Traces 
 /** Turns changes of rows into the events that the signal log leaves out, and keeps the latest. */
 export class Observer {
 	events: readonly ObservedEvent[] = [];
+	#handedOut = 0;
 	#noted: Observation[] = [];
 	#waiting: WaitingTurn[] = [];
+
+	/** The events, for a snapshot. */
+	handOut(): readonly ObservedEvent[] {
+		this.#handedOut = this.events.at(-1)?.serial ?? 0;
+		return this.events;
+	}
 
 	/** A new row's times up to `since` are history, and no news. */
 	note(changes: readonly RowChange[], now: number, since: number): void {
 		const news = changes.filter(({before, after}) => before ?? (after?.updatedAt ?? 0) > since);
-		for (const change of news.slice(-mostObserved)) {
+		for (const change of news) {
 			const isNews = (at: number) => change.before !== undefined || at > since;
 			this.#noted.push(...observe(change, now).filter(event => isNews(event.occurredAt)));
 			const turn = turnIn(change);
@@ -49,7 +56,13 @@ export class Observer {
 			if (isHistory) afterSequence = log?.sequenceAt(event.occurredAt, afterSequence) ?? 0;
 			return {...event, afterSequence, serial: serial + observations.length - fromEnd};
 		});
-		this.events = [...this.events, ...added.reverse()].slice(-mostObserved);
+		const all = [...this.events, ...added.reverse()];
+		// Whoever follows the events has yet to see the new ones, so only earlier ones make room.
+		const keptFrom = Math.min(
+			all.length - mostObserved,
+			all.findIndex(event => event.serial > this.#handedOut),
+		);
+		this.events = all.slice(Math.max(0, keptFrom));
 	}
 
 	/** Adds what has been noted and the turns that can now be told, and says whether there were any. */

@@ -14,6 +14,7 @@ const causes: ReadonlyArray<readonly [code: RegExp, cause: string]> = [
 		/^SQLITE_READONLY_ROLLBACK/,
 		'a write to it was cut off. Start the gateway, which undoes that write. Keep the -journal file beside it.',
 	],
+	[/^ELOOP/, 'it is a link that is not followed, or links that lead round in a loop. Put the file itself there.'],
 	[/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, 'another process has the database locked. Try again when it is done.'],
 	[/^(SQLITE_(CANTOPEN|READONLY|PERM)|EACCES|EPERM)/, `permission denied. ${asOwner}`],
 ];

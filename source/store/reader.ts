@@ -23,6 +23,7 @@ import {withChanges} from './sessions/session-list.js';
 import {SharedStore} from './shared/shared-store.js';
 import type {Snapshot} from './snapshot.js';
 import type {Problem} from '../model/problem.js';
+import {KnownSecrets} from './known-secrets.js';
 
 export type ReaderOptions = {
 	readonly location: Location;
@@ -40,6 +41,7 @@ export type ReaderOptions = {
 export class StateReader {
 	readonly #shared: SharedStore;
 	readonly #observer = new Observer();
+	readonly #secrets = new KnownSecrets();
 	readonly #openedAt: number;
 	readonly #existed: boolean;
 	readonly #config: ConfigWatch;
@@ -64,7 +66,7 @@ export class StateReader {
 		private readonly patience: number,
 	) {
 		this.#openedAt = this.#now();
-		this.#shared = new SharedStore(options.location.stateDir, patience);
+		this.#shared = new SharedStore(options.location.stateDir, patience, this.#secrets.hide);
 		this.#config = new ConfigWatch(options.location, options.env, options.edits ?? []);
 		this.#existed = !isMissing(options.location.stateDir);
 		this.poll();
@@ -94,7 +96,9 @@ export class StateReader {
 	poll(): void {
 		const {location, env} = this.options;
 		const gateway = probeGateway(location, env, this.#shared);
-		const changes = [this.#setGateway(gateway), this.#config.poll()];
+		const isConfigNew = this.#config.poll();
+		if (isConfigNew || !this.#hasPolled) this.#learnSecrets();
+		const changes = [this.#setGateway(gateway), isConfigNew];
 		if (this.#shared.poll(file => admit(this.#territory, file))) {
 			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared)));
 		}
@@ -103,8 +107,12 @@ export class StateReader {
 		this.#collect(!hasChanged);
 		const before = this.#config.configs;
 		if (hasChanged) this.#judge();
-		// The last good config may name other stores than the file does.
-		if (before !== this.#config.configs && this.#config.configs.rejectedConfig && this.#discover()) this.#judge();
+		// The last good config may name other stores and secrets than the file does.
+		if (before !== this.#config.configs && this.#config.configs.rejectedConfig) {
+			this.#learnSecrets();
+			if (this.#discover()) this.#judge();
+			this.#collect(true);
+		}
 		this.#hasPolled = true;
 	}
 
@@ -171,7 +179,7 @@ export class StateReader {
 			sessions: this.#sessions,
 			complete: this.#isComplete(),
 			shared: {...this.#shared.facts, path: this.#shared.path, health: () => this.#shared.health()},
-			observed: this.#observer.events,
+			observed: this.#observer.handOut(),
 			rereads: this.#rereads,
 			problems: problems.filter(problem => problem !== undefined),
 		});
@@ -196,6 +204,13 @@ export class StateReader {
 		this.#rereadStamp = stamp;
 		this.#rereads++;
 		this.#snapshot = undefined;
+	}
+
+	#learnSecrets(): void {
+		const learned = [this.#config.file, this.#config.configs.savedConfig].map(config => this.#secrets.learn(config));
+		if (!learned.includes(true)) return;
+		for (const store of this.#stores) store.table.hideAgain();
+		this.#rereads++;
 	}
 
 	#isComplete(): boolean {
@@ -259,10 +274,11 @@ export class StateReader {
 		return new AgentStore(place, {
 			patience: this.patience,
 			audit: this.#shared.audit,
+			hide: this.#secrets.hide,
 			admit: file => admit(this.#territory, file),
 			prefersJson: () => {
-				const {startedBy} = this.#shared.facts;
-				return startedBy !== undefined && rulesFor(startedBy).store === 'json';
+				const {startedBy, isMigratedSince} = this.#shared.facts;
+				return startedBy !== undefined && !isMigratedSince && rulesFor(startedBy).store === 'json';
 			},
 		});
 	}
@@ -275,7 +291,10 @@ export class StateReader {
 		// Under another release, the question is what a start of that one would do.
 		const isOtherRelease = release.source === 'flag' && startedBy !== release.version;
 		const isRunning = isGatewayRunning(this.#gateway.state) && !isOtherRelease;
-		this.#config.judge(this.#release.rules, isRunning ? (this.#shared.facts.lastBootAt ?? 0) : undefined);
+		const {rules} = this.#release;
+		const awaitsImport =
+			!rules.startImportsJson && this.#stores.some(({queries}) => queries && queries.format !== rules.store);
+		this.#config.judge(rules, isRunning ? (this.#shared.facts.lastBootAt ?? 0) : undefined, awaitsImport);
 		const {location, zone} = this.options;
 		const install = {
 			location,

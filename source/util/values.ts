@@ -77,5 +77,5 @@ export const cycled = <T>(items: readonly T[], current: T, by: number): T =>
 	items[(items.indexOf(current) + by + items.length) % items.length] ?? current;
 
 /** The first few by name, and the rest by their number. */
-export const someOf = <T>(items: readonly T[], most: number, describe: (item: T) => string): string =>
-	items.slice(0, most).map(describe).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+export const someOf = <T>(items: readonly T[], most: number, describe: (item: T) => string, separator = ', '): string =>
+	items.slice(0, most).map(describe).join(separator) + (items.length > most ? ` and ${items.length - most} more` : '');

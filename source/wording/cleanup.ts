@@ -1,5 +1,5 @@
 import type {CleanupPlan, History, StorePlan} from '../analysis/cleanup.js';
-import {lengthInWords, reasonOf} from '../analysis/cleanup-reasons.js';
+import {floorInWords, lengthInWords, protectionNames, reasonOf} from '../analysis/cleanup-reasons.js';
 import {sizeIn, type StoreSizes} from '../analysis/sizes.js';
 import type {EvictionStep} from '../model/cleanup/disk.js';
 import type {CleanupAction, PlannedRow} from '../model/cleanup/plan.js';
@@ -14,6 +14,7 @@ import {exactDuration, shortSize} from '../util/units.js';
 import {count} from '../util/values.js';
 import {gatewayMark, pairingHint, type Standing} from './connection.js';
 import {span} from './time.js';
+import type {Protection} from '../model/cleanup/protections.js';
 
 export const actionSpans: Record<CleanupAction, Span> = {
 	keep: dim('keep'),
@@ -103,12 +104,15 @@ function evictionOrder({disk}: StorePlan): string {
 }
 
 /** What enforcing removes besides the rows in the plan. */
-export function sideEffects({disk}: StorePlan): string[] {
+export function sideEffects(store: StorePlan): string[] {
+	const {disk} = store;
+	const eviction =
+		floorInWords(store) ?? 'History is evicted until the high-water mark is reached, or none is left to evict';
 	return [
 		...(disk.strayFiles.length > 0
 			? [`${count(disk.strayFiles.length, 'expired or unreferenced file')} will be removed`]
 			: []),
-		...(disk.overBudget ? ['over the disk budget: history will be evicted down to the high-water mark'] : []),
+		...(disk.overBudget ? [`over the disk budget. ${eviction}`] : []),
 		...(disk.rowsAtRisk.length > 0
 			? [`eviction may delete up to ${count(disk.rowsAtRisk.length, 'cap-archived row')} for good`]
 			: []),
@@ -139,10 +143,12 @@ function automaticInWords({upkeep}: StorePlan, {limits, rules, now}: CleanupPlan
 		overdue > 0
 			? `will take ${count(overdue, 'aged row')} ${when}`
 			: next?.due && `will ${next.due.action} ${next.session.key} in ${lengthInWords(next.due.at - now)}`;
+	const [left, least] = [counted - overdue, Math.max(limits.maxEntries, upkeep.protected)];
+	const short =
+		least > limits.maxEntries ? `cannot reach maxEntries ${limits.maxEntries}, since ${least} rows are protected` : '';
+	const cut = left > least ? `will cut ${left} rows back to ${least} ${when}${short && ', but '}${short}` : short;
 	const cap =
-		counted >= trigger
-			? `will cut ${counted} rows back to ${limits.maxEntries} ${when}`
-			: `will apply the cap at ${trigger} rows (now ${counted})`;
+		left >= trigger ? cut : `will apply the cap at ${trigger} rows (now ${counted})${short && ', but '}${short}`;
 	return `cleanup ${[ageing, cap].filter(Boolean).join(', and ')}`;
 }
 
@@ -156,6 +162,20 @@ function reaperInWords({upkeep}: StorePlan, {limits}: CleanupPlan): string {
 export function historyInWords({key, windows, oldestAt}: History, now: number): string {
 	const rule = jobIdOf(key) ? '; cron.sessionRetention does not govern windows, only the disk budget does' : '';
 	return `${windows} windows, the oldest ${span(now - oldestAt)} old${rule}`;
+}
+
+function exemptBlocks({upkeep: {exempt}}: StorePlan): Block[] {
+	const groups = Object.entries(exempt) as Array<[Protection, number]>;
+	const total = groups.reduce((sum, [, size]) => sum + size, 0);
+	const reasons = groups.map(([name, size]) => `${size} ${protectionNames[name]}`).join(', ');
+	return total > 0
+		? [
+				field(
+					'Exempt',
+					`${count(total, 'row is', 'rows are')} past pruneAfter and kept, because these kinds are exempt from it: ${reasons}`,
+				),
+			]
+		: [];
 }
 
 const longHistory = 20;
@@ -178,6 +198,7 @@ export function storeBlocks(store: StorePlan, plan: CleanupPlan, sizes?: Sizes):
 		...fillingBlocks(store, plan, sizes),
 		...diskBlocks(store),
 		field('Automatic', automaticInWords(store, plan)),
+		...exemptBlocks(store),
 		field('Reaper', reaperInWords(store, plan)),
 	];
 }

@@ -1,5 +1,6 @@
 import {
 	downChannels,
+	mostIncognitoKeys,
 	type ChannelStatus,
 	type ConfigStatus,
 	type Connection,
@@ -74,7 +75,7 @@ function incognitoLines(incognito: Incognito, clock: Clock, howToWatch: string):
 			[dim(incognito.basis === 'none' ? 'This release has none.' : `This release does not list them. ${howToWatch}`)],
 		];
 	const {keys, since} = incognito;
-	const amount = keys.length > 0 ? String(keys.length) : 'None';
+	const amount = keys.length >= mostIncognitoKeys ? `${keys.length} or more` : String(keys.length || 'None');
 	return [[since ? `${amount} seen since ${shortTime(since, clock)}` : amount], ...keys.map(key => [key])];
 }
 

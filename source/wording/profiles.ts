@@ -5,7 +5,13 @@ import type {Column} from '../terminal/table.js';
 import {shortKey} from '../terminal/width.js';
 import {severityStyles} from './findings.js';
 
-const gateways = {up: good('up'), down: warn('down'), copy: warn('copy'), unseen: warn('elsewhere')};
+const gateways = {
+	up: good('up'),
+	down: warn('down'),
+	copy: warn('copy'),
+	unseen: warn('elsewhere'),
+	unknown: warn('unknown'),
+};
 
 export const shortPath = (folder: string, home: string): string =>
 	folder.startsWith(`${home}/`) ? `~${folder.slice(home.length)}` : folder;

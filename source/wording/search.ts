@@ -14,3 +14,6 @@ export const hitColumns = (clock: Clock, showsText: boolean): Array<Column<Named
 	{title: 'FROM', width: 5, cell: ({role}) => [dim(role === 'user' ? 'user' : 'agent')]},
 	...(showsText ? [{title: 'TEXT', share: 6, cell: ({snippet = ''}: NamedHit) => [snippet]}] : []),
 ];
+
+export const noHits = (hasGaps: boolean): string =>
+	hasGaps ? 'No turn that could be read has all of those words.' : 'No turn has all of those words.';

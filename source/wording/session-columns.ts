@@ -80,7 +80,10 @@ export function sessionColumns(
 		interaction: time('INTERACT', 'lastInteractionAt'),
 		updated: time('UPDATED', 'updatedAt'),
 		ctx: figure('CTX', 4, contextLine),
-		tokens: figure('TOKENS', 6, ({usage}) => [usage?.tokens ? thousands(usage.tokens) : '']),
+		tokens: figure('TOKENS', 6, ({usage}) => [
+			usage?.tokens ? thousands(usage.tokens) : '',
+			usage?.isPartial ? warn(usage.tokens ? '+' : '?') : '',
+		]),
 		cost: figure('COST', 8, ({usage}) => (usage ? costLine(usage) : [])),
 		resets: figure('RESETS', 8, row => nextReset(row, clock)),
 		policy: {

@@ -14,14 +14,20 @@ import {resetBlocks} from './reset.js';
 import type {JudgedSession} from './session-columns.js';
 import {age, fullTime, missing, relative, shortTime} from './time.js';
 import {usageLine} from './usage.js';
+import {pinsInWords} from '../model/pins.js';
 
 export const mostSenders = 8;
 
 export const senderName = ({channel, id, name}: SenderReport): string =>
 	`${channel ?? 'client'} ${id}${name && !name.startsWith(id) ? ` (${name})` : ''}`;
 
-export function senderBlocks(label: string, session: Session, {listed, total, people}: Senders, clock: Clock): Block[] {
-	if (total === 0) return [field(label, dim('none recorded'))];
+export function senderBlocks(
+	label: string,
+	session: Session,
+	{listed, total, people, isPartial}: Senders,
+	clock: Clock,
+): Block[] {
+	if (total === 0 && !isPartial) return [field(label, dim('none recorded'))];
 	const isShared = people > 1 && !isRoom(session);
 	const rest = total - mostSenders;
 	const lines = listed.slice(0, mostSenders).map((sender): Line => {
@@ -32,6 +38,7 @@ export function senderBlocks(label: string, session: Session, {listed, total, pe
 		...(isShared ? [[warn(`${people} people share this context`)]] : []),
 		...lines,
 		...(rest > 0 ? [[dim(`and ${rest} more`)]] : []),
+		...(isPartial ? [[dim('There may be more, since only some of a busy session’s senders can be listed.')]] : []),
 	].map((line, index) => field(index === 0 ? label : '', ...line));
 }
 
@@ -70,12 +77,13 @@ function watchesInWords({listed, total, pending}: WatchSummary, side: 'watcher' 
 export const refusalInWords = (cause: string): string =>
 	`refuses new work until /new or /reset replaces it: restart recovery gave up (${cause})`;
 
-function troubleBlocks({session: {trouble}, error, toolOnly}: SessionDetail, clock: Clock): Block[] {
-	const {recoveryGaveUp, undelivered} = trouble ?? {};
+function troubleBlocks({session, error, toolOnly}: SessionDetail, clock: Clock): Block[] {
+	const {recoveryGaveUp, undelivered} = session.trouble ?? {};
 	const lastTurn = toolOnly?.lastTurnSent === false ? warn(', and the last turn made no message call') : '';
 	return [
 		recoveryGaveUp && field('Trouble', bad(refusalInWords(recoveryGaveUp))),
 		error && field('Error', bad(error)),
+		pinsInWords(session) && field('Pinned to', pinsInWords(session), dim(', which a reset keeps')),
 		undelivered?.state === 'owed' && field('Reply', bad('not delivered'), dim(` ${relative(undelivered.at, clock)}`)),
 		undelivered?.state === 'sending' &&
 			field('Reply', warn('not known to be sent'), dim(` ${relative(undelivered.at, clock)}`)),
@@ -143,7 +151,11 @@ export function detailBlocks(detail: SessionDetail, cleanup: Line | undefined, {
 			: [field('Reset', warn('unknown: the config cannot be loaded'))]),
 		...senderBlocks('Senders', session, senders, clock),
 		...optional('Context', context),
-		...optional('Used', detail.usage && detail.usage.tokens > 0 && [...usageLine(detail.usage)]),
+		...optional(
+			'Used',
+			detail.usage && (detail.usage.tokens > 0 || detail.usage.isPartial) && [...usageLine(detail.usage)],
+		),
+		...(detail.gaps ?? []).map(({message}) => field('', warn(message))),
 		...optional('Cleanup', cleanup && [...cleanup]),
 		...optional('History', detail.history && historyInWords(detail.history, clock.now)),
 		...optional(

@@ -16,6 +16,10 @@ const legacy = (state, keys) => {
 	writeFiles(state.dir, {'agents/main/sessions/sessions.json': Object.fromEntries(keys.map(key => [key, {}]))});
 	return state;
 };
+const withArchiveFile = state => {
+	writeFiles(state.dir, {'agents/main/sessions/old.jsonl.deleted.2026-01-02T03-04-05.006Z': ' '.repeat(2_000_000)});
+	return state;
+};
 const booted = (state, at) => state.sql(`INSERT INTO gateway_boot_lifecycle VALUES (${at})`, state.sharedPath).lock();
 const longWal = size => {
 	const state = configured({}, {[main]: {}});
@@ -176,7 +180,7 @@ export const cases = {
 		disk: [
 			'warning',
 			() => maintenance({maxDiskBytes: '1kb'}, {[main]: {}}),
-			() => maintenance({maxDiskBytes: '1kb'}, rows(1, 'note', {archivedAt: 1, archiveReason: 'active-session-cap'})),
+			() => withArchiveFile(maintenance({maxDiskBytes: '1mb'}, {[main]: {}})),
 		],
 		'warn-mode': [
 			'warning',

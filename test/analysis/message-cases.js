@@ -25,6 +25,11 @@ const turns = (...errors) =>
 			else traffic.answered(ada.id, ada);
 		}
 	});
+/** The same failures, in a session that someone or the gateway has pinned to a login. */
+const pinnedBy = authProfileOverrideSource => () => {
+	const traffic = turns('401', '401', '401')();
+	return traffic.put({[keyOf(ada.id)]: {authProfileOverride: 'big:old', authProfileOverrideSource}});
+};
 const [tooLong, claimed, denied] = ['prompt is too long', 'Session already has an active turn claim', '401 bad key'];
 
 export const replyCases = {
@@ -36,6 +41,7 @@ export const replyCases = {
 		tombstone: ['warning', recovery({tombstone: {reason: 'retry budget spent'}}), recovery({chargedAttempts: 2})],
 	},
 	'turns-failing': {
+		pinned: ['warning', pinnedBy('user'), pinnedBy('auto')],
 		overflow: ['warning', turns(tooLong, tooLong, tooLong), turns(tooLong, tooLong, tooLong, undefined)],
 		'turn-claim': ['warning', turns(claimed), turns(claimed, undefined)],
 		error: ['warning', turns(denied, denied, denied), turns(denied, undefined, denied, denied)],

@@ -11,6 +11,7 @@ import {writeFiles} from '../support/folders.js';
 import {withFragment} from '../support/fragments.js';
 import {ask, run} from '../support/program.js';
 import {jsonState, now, read, State} from '../support/state.js';
+import {Traffic} from '../support/traffic.js';
 import {cases} from './finding-cases.js';
 import {configured, dms, main} from './installs.js';
 
@@ -252,4 +253,50 @@ test('a row’s reason is the rule that takes it first', () => {
 	]);
 	for (const cron of [{sessionRetention: '60d'}, {sessionRetention: false}, {enabled: false}])
 		expect(reasons(cron)[0]).toBe('keep: 30 days short of pruneAfter');
+});
+
+describe('advice that could do harm', () => {
+	const findingIn = (state, id, ...flags) =>
+		ask(state.dir, ['check', ...flags]).json.findings.find(finding => finding.id === id);
+
+	test('a retired key is left to the doctor, and nothing advises a start before the config validates', () => {
+		const state = new Traffic({}, {session: {idleMinutes: 30}});
+		state.arrive(41, {status: 'pending', attempts: 9, last_error: 'dispatch failed'});
+		const {fix} = findingIn(state, 'config-invalid');
+		expect([fix.summary, fix.command]).toEqual([
+			expect.not.stringMatching(/restart/i),
+			expect.stringMatching(/doctor --fix && .*config validate$/),
+		]);
+		expect(findingIn(state, 'queue-blocked').fix.summary).toMatch(/^First mend the config/);
+		expect(ask(state.dir, ['messages']).json.messages[0].advice).toMatch(/^First mend the config/);
+		expect(findingIn(state.configure({}), 'queue-blocked').fix.summary).not.toContain('First mend');
+	});
+
+	test('an older release offers no deletion from a newer one’s config', () => {
+		const state = new State({config: {meta: {lastTouchedVersion: '2026.9.6'}, agents: {entries: {main: {}}}}});
+		const {fix} = findingIn(state, 'config-invalid', '--release', '2026.7.35');
+		expect(fix).toMatchObject({fragment: null, summary: expect.stringContaining('2026.9.6 wrote this file')});
+	});
+
+	test('twins are merged only where that drops no pin or label, and an old spelling is archived', () => {
+		const fixFor = (odd, fields) =>
+			findingIn(
+				new State({sessions: {[odd]: {updatedAt: now - 9, ...fields}, 'agent:main:irc:direct:ann': {}}}),
+				'key-twins',
+			).fix;
+		expect(fixFor('agent:main:irc:direct:Ann', {}).command).toContain('doctor --fix');
+		expect(fixFor('agent:main:irc:direct:Ann', {pinnedAt: 1, label: 'Ann'})).toMatchObject({
+			command: null,
+			summary: expect.stringContaining('the pin and label "Ann"'),
+		});
+		expect(fixFor('agent:main:irc:dm:ann', {}).command).toMatch(/archive -- agent:main:irc:dm:ann$/);
+	});
+
+	test('route does not cite a binding that only a migration would add', () => {
+		const config = {agents: {list: [{id: 'main'}, {id: 'work'}]}, channels: {telegram: {botToken: 'x'}}, bindings: []};
+		const {steps} = ask(new State({config}).dir, ['route', '--channel', 'telegram', '--peer', 'direct:1']).json;
+		expect(steps.filter(({step}) => step === 'binding')).toMatchObject([
+			{outcome: 'won', source: expect.stringContaining('not in the file')},
+		]);
+	});
 });

@@ -64,7 +64,7 @@ test('a transcript in cold storage is read', () => {
 	);
 	const state = new State({sessions: {[key]: {sessionId: 's'}}});
 	state.sql(
-		`CREATE TABLE session_transcript_cold_archives AS SELECT 's' AS session_id, 'a' AS archive_name, x'${hex}' AS archive_blob, ${bytes} AS raw_bytes, 1 AS archived_at`,
+		`CREATE TABLE session_transcript_cold_archives AS SELECT 's' AS session_id, 'a' AS archive_name, x'${hex}' AS archive_blob, ${bytes} AS raw_bytes, 1 AS archived_at, 1 AS event_count`,
 	);
 	expect(ask(state.dir, ['timeline', key, '--content']).json.entries).toMatchObject([{text: 'cold'}]);
 });

@@ -268,3 +268,18 @@ test.each(['with', 'without'])('on a copy %s the lock, the list of profiles does
 	await sleep(1000);
 	expect(gateway.logins).toEqual([]);
 });
+
+test('config is not valid while the gateway rejects the file', async () => {
+	const gateway = await MockGateway.paired();
+	gateway.replies['config.get'] = {
+		valid: false,
+		issues: [{path: 'channels.telegram.dmPolicy', message: 'Invalid option'}],
+	};
+	const {status, stdout} = await gateway.run(['config']);
+	expect([status, stdout]).toEqual([1, expect.stringMatching(/is invalid for[^]*dmPolicy/)]);
+	expect(await gateway.ask(['config'])).toMatchObject({
+		valid: false,
+		startup: 'unknown',
+		issues: [{message: expect.stringContaining('dmPolicy')}],
+	});
+});

@@ -1,8 +1,8 @@
-import {spawn} from 'node:child_process';
+import {spawn, spawnSync} from 'node:child_process';
 import {existsSync, readFileSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {expect, onTestFinished, test} from 'vitest';
-import {scratch} from '../support/folders.js';
+import {scratch, writeFiles} from '../support/folders.js';
 import {standIn} from '../support/stand-in.js';
 import {Terminal} from '../support/terminal.js';
 import {deviceToken, MockGateway, secret} from './mock-gateway.js';
@@ -169,4 +169,44 @@ test('an open UI connects again after a new pairing, even with the same token', 
 		`clawloupe --state-dir ${gateway.state.dir} disconnect`,
 	);
 	await ui.until('◆ config applied');
+});
+
+test('several connects at once pair one device', async () => {
+	const gateway = await MockGateway.start();
+	const results = await Promise.all([1, 2, 3].map(() => connect(gateway)));
+	const ids = [...results.map(({deviceId}) => deviceId), ...gateway.logins.map(({device}) => device.id)];
+	expect([new Set(ids).size, results.map(({ok}) => ok)]).toEqual([1, [true, true, true]]);
+});
+
+/** Hides /proc, as on macOS. */
+const withoutProc = () => {
+	const script = `const fs = require('node:fs');
+		for (const name of ['readFileSync', 'readdirSync', 'readlinkSync']) {
+			const real = fs[name];
+			fs[name] = (file, ...rest) => real(String(file).startsWith('/proc') ? '/nonexistent' : file, ...rest);
+		}`;
+	return {NODE_OPTIONS: `--require ${scratch({'hide.cjs': script})}/hide.cjs`};
+};
+
+test.skipIf(spawnSync('lsof', ['-v']).error)(
+	'with no /proc, the secret is sent only to the process that lsof shows on the port',
+	async () => {
+		const gateway = await MockGateway.start();
+		const {port} = gateway.server.address();
+		gateway.state.lock({port, pid: process.ppid});
+		expect([(await connect(gateway, withoutProc())).error.code, gateway.logins]).toEqual(['no-answer', []]);
+		gateway.state.lock({port});
+		expect(await connect(gateway, withoutProc())).toMatchObject({ok: true});
+	},
+);
+
+test('where nothing shows who holds the port, nothing is sent', async () => {
+	const gateway = await MockGateway.start();
+	const folder = scratch();
+	const {NODE_OPTIONS} = withoutProc();
+	writeFiles(folder, {
+		'no-lsof.cjs': `require('node:child_process').spawnSync = () => ({error: new Error('ENOENT')});`,
+	});
+	const {error} = await connect(gateway, {NODE_OPTIONS: `${NODE_OPTIONS} --require ${folder}/no-lsof.cjs`});
+	expect([error.message, gateway.logins]).toEqual([expect.stringContaining('cannot be seen'), []]);
 });

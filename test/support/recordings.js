@@ -15,3 +15,17 @@ export function unpackLarge(folder) {
 	execFileSync('tar', ['-xf', path.join(recordingsDir(), 'large-2026.9.6.tar.xz'), '-C', folder, '--no-same-owner']);
 	return path.join(folder, 'state');
 }
+
+/** Unpacks one real upgrade, and gives the folder that holds its `before` and `after`. */
+export function unpackUpgrade(folder, pair) {
+	execFileSync('tar', [
+		'-xf',
+		path.join(recordingsDir(), 'upgrades.tar.xz'),
+		'-C',
+		folder,
+		'--no-same-owner',
+		'--wildcards',
+		`*pairs/${pair}/*`,
+	]);
+	return path.join(folder, 'pairs', pair);
+}

@@ -15,15 +15,22 @@ const step = words[0] === '--version' ? script.onVersion : script.onCall;
 const waiting = setInterval(() => {
 	if (step.waitsFor && !existsSync(step.waitsFor)) return;
 	clearInterval(waiting);
-	if (step.sql) new (require(${JSON.stringify(sqlite)}))(script.database).exec(step.sql).close();
+	const {key} = words[4]?.startsWith('{') ? JSON.parse(words[4]) : {};
+	if (step.sharedSql) new (require(${JSON.stringify(sqlite)}))(script.shared).exec(step.sharedSql).close();
+	if (step.sql) new (require(${JSON.stringify(sqlite)}))(script.database).exec(step.sql.replaceAll('$KEY', key)).close();
 	console.log(typeof step.reply === 'string' ? step.reply : JSON.stringify(step.reply ?? {ok: true}));
 	process.exitCode = step.exitCode ?? 0;
 }, 5);
 `;
 
 /** An `openclaw` that records how it was called, and then does as the test says: runs some SQL, waits, or fails. */
-export function standIn({mainPath} = {}, {release = '2026.9.6', onVersion = {}, ...onCall} = {}) {
-	const script = {database: mainPath, onCall, onVersion: {reply: `OpenClaw ${release} (abc1234)`, ...onVersion}};
+export function standIn({mainPath, sharedPath} = {}, {release = '2026.9.6', onVersion = {}, ...onCall} = {}) {
+	const script = {
+		database: mainPath,
+		shared: sharedPath,
+		onCall,
+		onVersion: {reply: `OpenClaw ${release} (abc1234)`, ...onVersion},
+	};
 	const folder = scratch({openclaw: program(script)});
 	const file = path.join(folder, 'openclaw');
 	chmodSync(file, 0o755);

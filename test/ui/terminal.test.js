@@ -2,7 +2,7 @@ import {readdirSync, readFileSync} from 'node:fs';
 import {constants} from 'node:os';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {expect, onTestFinished, test} from 'vitest';
-import {scratch} from '../support/folders.js';
+import {scratch, writeFiles} from '../support/folders.js';
 import {open} from '../support/program.js';
 import {now, State} from '../support/state.js';
 import {cli, Terminal} from '../support/terminal.js';
@@ -102,4 +102,42 @@ test('through a burst of commits it answers keys and ends on the last write', as
 		if (commit % 10 === 0) await sleep(10);
 	}
 	await terminal.until(/Sessions 151[^]*▸ +commit 1000 .*\d\d:\d\d:\d\d /);
+});
+
+test.each([1, 2, 3])('a terminal %i columns wide is only too small', async columns => {
+	const terminal = await open(['--demo']);
+	terminal.resize(columns, 24);
+	await terminal.until(() => !terminal.screen.replaceAll('\n', '').includes('Sessions'));
+	await sleep(200);
+	terminal.resize(80, 24);
+	await terminal.until('Sessions');
+	terminal.press('q');
+	expect(await terminal.exited).toBe(0);
+});
+
+test('Ctrl+C ends the program in a paste that never ends, and not when it is part of a paste', async () => {
+	const terminal = await open(['--state-dir', install().dir]);
+	terminal.press('/');
+	terminal.paste('ab\u0003cd');
+	await terminal.until('/ab cd');
+	terminal.press('\u001B[200~never', 'ctrl+c');
+	expect([await terminal.exited, terminal.isRestored]).toEqual([0, true]);
+});
+
+test.each([
+	['throws', 'throw new Error("out of luck")', 'out of luck'],
+	['exits', 'process.exit(7)', 'exited with code 7'],
+	['runs out of memory', 'for (const all = []; ; ) all.push(new Array(1e5).fill(0))', 'memory'],
+])('if the worker %s, the terminal is restored and the cause is named', async (_, death, cause) => {
+	const folder = scratch();
+	writeFiles(folder, {
+		'kill.cjs': `if (!require('node:worker_threads').isMainThread)
+			setInterval(() => { if (require('node:fs').existsSync('${folder}/now')) { ${death} } }, 20);`,
+	});
+	const terminal = await open(['--state-dir', install().dir], {
+		env: {NODE_OPTIONS: `--require ${folder}/kill.cjs --max-old-space-size=200`},
+	});
+	writeFiles(folder, {now: ''});
+	expect([await terminal.exited, terminal.isRestored]).toEqual([2, true]);
+	expect(terminal.screen.replaceAll('\n', '')).toMatch(new RegExp(`has died: .*${cause}`));
 });

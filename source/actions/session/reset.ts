@@ -1,3 +1,4 @@
+import {pinsInWords} from '../../model/pins.js';
 import {wasReset} from '../../model/session.js';
 import {count} from '../../util/values.js';
 import {archived, closesTheRest, releasesBinding, type SessionAction} from './action.js';
@@ -14,12 +15,14 @@ export const reset: SessionAction = {
 		(rules.resetMarkers && session.modelSelectionLocked
 			? 'the gateway does not reset a model-locked session.'
 			: undefined),
-	consequences: ({goalStatus}, _rules, watches) => [
+	consequences: ({goalStatus, ...session}, _rules, watches) => [
 		'The agent loses this context. The transcript is kept.',
 		goalStatus ? `Its goal (${goalStatus}) is dropped.` : 'A goal would be dropped; it has none.',
 		watches() > 0
 			? `Its ${count(watches(), 'watch', 'watches')} on other sessions ${watches() > 1 ? 'are' : 'is'} dropped, with any notices owed.`
 			: 'Its own watches would be dropped; it has none.',
+		pinsInWords(session) !== '' &&
+			`It stays pinned to ${pinsInWords(session)}, so a reset does not mend a failure of that.`,
 		closesTheRest,
 	],
 	ties: () => ({

@@ -4,7 +4,7 @@ import {countsTowardsCap} from '../../model/cleanup/plan.js';
 import {mebibyte, shortSize} from '../../util/units.js';
 import {count, groupBy} from '../../util/values.js';
 import type {StorePlan} from '../cleanup.js';
-import {protectionNames} from '../cleanup-reasons.js';
+import {floorInWords, protectionNames} from '../cleanup-reasons.js';
 import {ifAny, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 /** A disk budget that leaves these stores room to grow. */
@@ -24,7 +24,9 @@ export function cleanupCannotShrink(predictions: Predictions): Diagnosis[] {
 	const floors = stores
 		.map(({agentId, rows}) => ({agentId, kept: rows.filter(row => row.protection && countsTowardsCap(row, rules))}))
 		.filter(({kept}) => kept.length > limits.maxEntries);
-	const full = stores.filter(({disk}) => disk.overBudget && disk.eviction.every(step => step.items.length === 0));
+	const full = stores.filter(
+		({disk}) => disk.floor ?? (disk.overBudget && disk.eviction.every(step => step.items.length === 0)),
+	);
 	const unenforced =
 		limits.mode === 'warn' ? stores.filter(({totals, disk}) => totals.keep < totals.before || disk.overBudget) : [];
 
@@ -50,9 +52,11 @@ export function cleanupCannotShrink(predictions: Predictions): Diagnosis[] {
 		...ifAny(full, () => ({
 			...common,
 			cause: 'disk',
-			title: 'The store is over its disk budget with nothing to evict',
-			evidence: full.map(describeDisk),
-			fix: {edits: [roomyBudget(full)], summary: 'Raise the budget, or delete sessions that are no longer needed.'},
+			title: full.some(({disk}) => disk.floor)
+				? 'What fills the disk budget cannot be evicted'
+				: 'The store is over its disk budget with nothing to evict',
+			evidence: full.flatMap(store => [describeDisk(store), floorInWords(store) ?? []].flat()),
+			fix: {edits: [roomyBudget(full)], summary: 'Raise the budget, or remove what fills it.'},
 		})),
 		...ifAny(unenforced, () => ({
 			...common,

@@ -4,13 +4,12 @@ import {planCleanup, type PlannedRow} from '../../model/cleanup/plan.js';
 import type {Task} from '../../util/task.js';
 import {day} from '../../util/units.js';
 import {count} from '../../util/values.js';
-import {cleanupInput} from '../cleanup.js';
+import {cleanupInput, nearlyFull} from '../cleanup.js';
 import {reasonOf} from '../cleanup-reasons.js';
 import {describeDisk, roomyBudget} from './cleanup-cannot-shrink.js';
 import {ifAny, listed, maintenanceEdit, requirePlan, type Diagnosis, type Predictions} from './finding.js';
 
 const daysAhead = 7;
-const nearlyFull = 0.9;
 
 /** Limits under which every one of the rows stays. */
 function sparingEdits(rows: readonly PlannedRow[], predictions: Predictions): Edit[] {
@@ -64,7 +63,9 @@ export function* cleanupWillRemove(predictions: Predictions): Task<Diagnosis[]> 
 			lead: {to: 'cleanup', daysAhead},
 		}));
 	};
-	const filling = cleanup.stores.filter(({disk}) => disk.budget && disk.usedBytes > nearlyFull * disk.budget.maxBytes);
+	const filling = cleanup.stores.filter(
+		({disk}) => !disk.floor && disk.budget && disk.usedBytes > nearlyFull * disk.budget.maxBytes,
+	);
 	return [
 		...rowsThat('delete'),
 		...ifAny(filling, () => ({
@@ -75,7 +76,7 @@ export function* cleanupWillRemove(predictions: Predictions): Task<Diagnosis[]> 
 			keys: [],
 			evidence: [
 				...filling.map(describeDisk),
-				'Past the budget the gateway evicts history, down to the high-water mark.',
+				'Past the budget the gateway evicts history, until it reaches the high-water mark or has none left to evict.',
 			],
 			fix: {edits: [roomyBudget(filling)], summary: 'Raise the budget to keep that history.'},
 			lead: {to: 'cleanup'},

@@ -1,5 +1,5 @@
 import {commandFor} from '../../config/command-for.js';
-import {cite, describeIssue, migrationBar, reviseConfig, type Config} from '../../config/config.js';
+import {cite, describeIssue, isFromNewer, lastTouchedVersion, reviseConfig, type Config} from '../../config/config.js';
 import {correctionOf} from '../../config/correct.js';
 import {fileConfigOf} from '../../config/last-good.js';
 import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
@@ -23,28 +23,31 @@ function workspaceNote({written, rules}: Config): string | false {
 function fixFor(snapshot: Snapshot, config: Config): Fix {
 	const {edits, remaining} = correctionOf(config);
 	const corrected = reviseConfig(config, edits);
-	const mayMigrate = !migrationBar(config.source, config.loaded, config.rules);
-	const byHand = remaining.filter(issue => !issue.variable && !(issue.retired && mayMigrate));
+	const isNewer = isFromNewer(config.loaded, config.rules);
+	const byHand = isNewer ? [] : remaining.filter(issue => !issue.variable && !issue.retired);
 	const toDo = listed(byHand, issue => describeIssue(corrected, issue)).join('; ');
-	const migrates = config.startup === 'migrates';
-	const needsDoctor = remaining.some(({retired}) => retired && !(retired.isCertain && mayMigrate));
+	const needsDoctor = !isNewer && config.issues.some(({retired}) => retired);
+	const isAllRetired = config.issues.every(({retired, variable}) => retired ?? variable);
+	const commands = [...(needsDoctor ? [['doctor', '--fix']] : []), ['config', 'validate']].map(words =>
+		commandFor(snapshot, 'openclaw', ...words),
+	);
 	return {
 		edits: edits.length > 0 ? edits : undefined,
 		summary: [
-			migrates && 'Restart the gateway, and let it rewrite the file.',
-			edits.length > 0 && !migrates && 'Use the corrected form.',
+			isNewer &&
+				`OpenClaw ${lastTouchedVersion(config.loaded) ?? ''} wrote this file. Run that release, or restore the config from before it. Delete nothing.`,
+			edits.length > 0 && !isAllRetired && 'Use the corrected form.',
+			toDo && `Still to do by hand: ${toDo}.`,
+			needsDoctor && 'Have "openclaw doctor --fix" rewrite the retired keys, since deleting one loses its setting.',
 			edits.length > 0 &&
-				migrates &&
+				isAllRetired &&
 				(remaining.length > 0 ? 'The corrected form is part of what it will do.' : 'Or use all of the corrected form.'),
 			workspaceNote(config),
-			toDo && `Still to do by hand: ${toDo}.`,
-			needsDoctor
-				? 'Ask "openclaw doctor" what it can migrate before deleting a retired key.'
-				: !migrates && remaining.some(issue => issue.retired) && 'Leave the retired keys: start-up then rewrites them.',
+			'Leave the gateway as it is until "openclaw config validate" passes.',
 		]
 			.filter(Boolean)
 			.join(' '),
-		command: needsDoctor ? commandFor(snapshot, 'openclaw', 'doctor') : undefined,
+		command: commands.includes(undefined) ? undefined : commands.join(' && '),
 	};
 }
 
@@ -52,7 +55,8 @@ function headingOf({issues, startup}: Config): Pick<Diagnosis, 'cause' | 'severi
 	if (startup === 'refuses')
 		return {cause: 'refused', severity: 'critical', title: 'The gateway would refuse this config'};
 	const retired = issues.flatMap(issue => issue.retired ?? []);
-	const isCertain = retired.every(item => item.isCertain);
+	const isCertain =
+		startup === 'migrates' || (issues.some(issue => issue.variable) && retired.every(item => item.isCertain));
 	return {
 		cause: isCertain ? 'retired' : 'may-migrate',
 		severity: 'warning',

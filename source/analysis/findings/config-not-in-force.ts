@@ -1,6 +1,6 @@
 import {commandFor} from '../../config/command-for.js';
 import {fileConfigOf, isRejected} from '../../config/last-good.js';
-import {requireAnswer, type Diagnosis, type Facts} from './finding.js';
+import {listed, requireAnswer, type Diagnosis, type Facts} from './finding.js';
 
 /** A fault that clawloupe can see for itself is `config-invalid`. */
 export function configNotInForce(facts: Facts): Diagnosis[] {
@@ -28,7 +28,10 @@ export function configNotInForce(facts: Facts): Diagnosis[] {
 			cause: 'rejected',
 			severity: 'warning',
 			title: 'The gateway rejected an edit of the config',
-			evidence: [...issues, 'It still runs with its last good config, and may not start again with this one.'],
+			evidence: [
+				...listed(issues, String),
+				'It still runs with its last good config, and may not start again with this one.',
+			],
 			fix: {
 				summary: 'Mend the file before the next restart.',
 				command: commandFor(snapshot, 'openclaw', 'config', 'validate'),

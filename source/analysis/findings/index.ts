@@ -1,6 +1,7 @@
 import type {Snapshot} from '../../store/snapshot.js';
 import {Failure} from '../../util/failure.js';
 import type {Task} from '../../util/task.js';
+import {guardedAdvice} from '../advice.js';
 import {planIfKnown, type CleanupPlan} from '../cleanup.js';
 import {findConversations, type Conversation} from '../conversations.js';
 import {routerAt} from '../lookup.js';
@@ -98,7 +99,7 @@ export function* diagnose(snapshot: Snapshot, now: number): Task<Checkup> {
 					conversations ??= yield* findConversations(snapshot);
 					sideEffects.set(name, yield* sideEffectsOf(snapshot, conversations, fix.edits));
 				}
-				const summary = [fix.summary, ...(sideEffects.get(name) ?? [])].join(' ');
+				const summary = [guardedAdvice(snapshot, fix.summary), ...(sideEffects.get(name) ?? [])].join(' ');
 				findings.push({id, ...diagnosis, fix: {...fix, summary}});
 			}
 		} catch (error) {

@@ -1,5 +1,7 @@
 import {commandFor} from '../../config/command-for.js';
 import {errorIn, turnsBackwards} from '../../model/messages/turn.js';
+import {pinsInWords, unpinAdvice} from '../../model/pins.js';
+import {isOverflow} from '../../model/session-trouble.js';
 import {roleOf, type Session} from '../../model/session.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {collect, type Task} from '../../util/task.js';
@@ -23,13 +25,12 @@ const causes = {
 		what: 'on a turn claim that no run holds',
 		advice: 'Restart the gateway, and reset the session if it still fails.',
 	},
+	pinned: {what: 'on a pinned model or login', advice: 'Change its model or its login.'},
 	error: {
 		what: 'with an error',
 		advice: 'Check the provider’s key, limits and model. If other sessions work, reset this one.',
 	},
 };
-
-const overflow = /context (overflow|length|window)|(prompt|input|request) (is )?too (long|large)|maximum context/i;
 
 /** The errors of the latest turns, for as long as each one failed. */
 function latestErrors(snapshot: Snapshot, {agentId, key}: Session): string[] {
@@ -53,7 +54,8 @@ function failing(snapshot: Snapshot, session: Session) {
 	const texts = [session.trouble?.error, errors[0]].filter(text => text !== undefined);
 	const turns = Math.max(errors.length, failedRuns(snapshot, session));
 	const isClaimed = texts.some(text => /active turn claim/i.test(text));
-	const cause: Cause = isClaimed ? 'turn-claim' : texts.some(text => overflow.test(text)) ? 'overflow' : 'error';
+	const other = pinsInWords(session) ? 'pinned' : 'error';
+	const cause: Cause = isClaimed ? 'turn-claim' : texts.some(isOverflow) ? 'overflow' : other;
 	// Such a claim stays until it is cleared, so one failure is enough.
 	return turns >= inARow || isClaimed ? {session, cause, turns, error: unique(texts).join('; ')} : undefined;
 }
@@ -75,10 +77,10 @@ export function* turnsFailing({snapshot, now}: Facts): Task<Diagnosis[]> {
 			evidence: listed(
 				group,
 				({session, turns, error}) =>
-					`${session.key}: the last ${turns > 1 ? `${turns} turns` : 'turn'} failed${error ? ` (${error})` : ''}`,
+					`${session.key}: ${turns >= mostCounted ? 'at least ' : ''}the last ${turns > 1 ? `${turns} turns` : 'turn'} failed${error ? ` (${error})` : ''}${cause === 'pinned' ? `, pinned to ${pinsInWords(session)}` : ''}`,
 			),
 			fix: {
-				summary: causes[cause].advice,
+				summary: (cause === 'pinned' && unpinAdvice(first, snapshot.release.rules)) || causes[cause].advice,
 				command: commandFor(
 					snapshot,
 					'clawloupe',

@@ -83,7 +83,7 @@ export class Gatherer {
 			// What passed admission is in the cache, so an arrival that is missing there has no turn to look for.
 			const wasAdmitted =
 				cached !== undefined || arrival.at < wholeSince || !this.snapshot.release.rules.cachesCommands;
-			const {turn, session = predicted, link} = (wasAdmitted && findTurn(arrival, lane, cached, predicted)) || {};
+			const {turn, session = predicted, link, gap} = (wasAdmitted && findTurn(arrival, lane, cached, predicted)) || {};
 			if (!isWanted(arrival)) return [];
 
 			const linked = link && lane.isOpaque ? {kind: link.kind, id: link.peerId} : undefined;
@@ -102,7 +102,7 @@ export class Gatherer {
 				now: this.now,
 				isAlive: this.snapshot.gateway.state !== 'down',
 				isCacheWhole: arrival.at >= wholeSince,
-				cachesCommands: this.snapshot.release.rules.cachesCommands,
+				rules: this.snapshot.release.rules,
 				cached,
 				isEdit: edits.has(arrival),
 				later: later.filter(({sentAt, cachedAt}) => cachedAt >= arrival.at && sentAt >= arrival.at - second),
@@ -116,6 +116,7 @@ export class Gatherer {
 				isSessionRunning: () =>
 					(turn !== undefined || isKnown) && session !== undefined && isRunning(this.snapshot, session),
 				turn,
+				gap,
 				run: turn && session && this.#runOf(arrival, turn, session),
 				hasLostDelivery: () => this.records.hasLostDelivery(replyAt, replyAt + recordingTime),
 			};

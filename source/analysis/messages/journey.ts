@@ -1,5 +1,5 @@
 import {cite} from '../../config/config.js';
-import {troubleOf, type Fate, type Verdict} from '../../model/messages/fate.js';
+import {troubleOf, unknown, type Fate, type Verdict} from '../../model/messages/fate.js';
 import {queueVerdict, verdictWithoutTurn} from '../../model/messages/fate-before-turn.js';
 import {verdictOfTurn} from '../../model/messages/fate-of-turn.js';
 import {stagesOf, type Stage} from '../../model/messages/stages.js';
@@ -8,6 +8,7 @@ import type {Message} from '../../model/routing/message.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import type {Gathered} from './evidence.js';
 import {deadLettersCommand, pairingCommand} from './waiting.js';
+import {guardedAdvice} from '../advice.js';
 
 /** What became of one message. `text` and `replyText` are message content, and stay hidden until asked for. */
 export type Journey = {
@@ -44,8 +45,11 @@ const shortened = (text: string | undefined) =>
 	text && text.length > longestText ? `${structuredClone(text.slice(0, longestText))}…` : text || undefined;
 
 function verdictOn(evidence: Gathered): Verdict {
-	const {turn} = evidence;
-	return turn ? verdictOfTurn(evidence, turn) : (queueVerdict(evidence) ?? verdictWithoutTurn(evidence));
+	const {turn, gap} = evidence;
+	if (turn) return verdictOfTurn(evidence, turn);
+	const verdict = queueVerdict(evidence) ?? verdictWithoutTurn(evidence);
+	// Whatever is inferred from the lack of a turn holds only if the turn was looked for everywhere.
+	return gap && verdict.basis === 'inferred' ? unknown('routed', gap) : verdict;
 }
 
 function commandAbout(snapshot: Snapshot, {arrival, pairingNow}: Gathered, fate: Fate): string | undefined {
@@ -80,7 +84,7 @@ export function journeyFrom(snapshot: Snapshot, evidence: Gathered): Journey {
 		basis,
 		reason,
 		source: source && cite(snapshot.config, source),
-		advice,
+		advice: advice && guardedAdvice(snapshot, advice),
 		command: commandAbout(snapshot, evidence, fate),
 		stages: stagesOf(evidence, verdict, sessionKey),
 		text: shortened(cached?.text ?? turn?.prompt.text),

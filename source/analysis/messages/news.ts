@@ -4,6 +4,7 @@ import type {Snapshot} from '../../store/snapshot.js';
 import type {Journey} from './journey.js';
 import {journeysOf} from './journeys.js';
 
+/** This many of the latest messages are watched, since a fate can change. So are all that have come since the last look. */
 const mostWatched = 100;
 
 function toObservation({
@@ -32,9 +33,15 @@ function toObservation({
 /** Tells each drop and failure among the latest messages once. */
 export class MessageNews {
 	#told = new Set<string>();
+	#newest?: string;
 
 	newsIn(snapshot: Snapshot, now: number): Observation[] {
-		const latest = snapshot.shared.records?.ingress?.before(endOfArrivals, mostWatched) ?? [];
+		const ingress = snapshot.shared.records?.ingress;
+		const watched = ingress?.before(endOfArrivals, mostWatched) ?? [];
+		const isBurst =
+			this.#newest !== undefined && watched.length === mostWatched && this.#newest < (watched[0]?.id ?? '');
+		const latest = isBurst ? (ingress?.after(this.#newest ?? '', Number.MAX_SAFE_INTEGER) ?? []) : watched;
+		this.#newest = latest.at(-1)?.id ?? '';
 		const open = latest.findIndex(({id}) => !this.#told.has(id));
 		const journeys =
 			open < 0 ? [] : journeysOf(snapshot, latest.slice(open), now).filter(({id}) => !this.#told.has(id));

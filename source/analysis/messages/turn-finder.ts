@@ -11,20 +11,19 @@ import {minute} from '../../util/units.js';
 import {fold, unique} from '../../util/values.js';
 import {findSession, storeOf} from '../lookup.js';
 
-type Found = {readonly turn?: Turn; readonly session?: Session; readonly link?: ChatLink};
+type Found = {readonly turn?: Turn; readonly session?: Session; readonly link?: ChatLink; readonly gap?: string};
 type Around = {readonly arrivals: readonly Arrival[]; readonly messages: ReadonlyMap<Arrival, CachedMessage>};
 type Linked = ChatLink & {readonly session?: Session};
 
 /** A channel can have thousands of thread sessions, and a message's is among those last written soon after it. */
-const mostSessions = 12;
+const mostSessions = 25;
 
 /** The sessions that the chat was still writing into when a message arrived, the one that it left first leading. */
 function linksAround({at}: Arrival, {threadId}: Lane, links: readonly Linked[]): Linked[] {
 	const isOwnTopic = ({peerId}: Linked) => !threadId || !peerId.includes(':') || peerId.endsWith(`:${threadId}`);
 	return links
 		.filter(link => link.lastSeenAt >= at - minute && isOwnTopic(link))
-		.sort((a, b) => a.lastSeenAt - b.lastSeenAt)
-		.slice(0, mostSessions);
+		.sort((a, b) => a.lastSeenAt - b.lastSeenAt);
 }
 
 /** Finds the turn that an arrival became, in whichever session the config of its day sent it to. */
@@ -63,7 +62,12 @@ export class TurnFinder {
 				// 2026.7 names no sender in a DM, so in a shared session only the words tell whose it is.
 				return cached !== undefined && (sender?.id ? sender.id === cached.senderId : prompt.text === cached.text);
 			};
-			for (const session of this.#candidates(arrival, lane, links, predicted)) {
+			const candidates = this.#candidates(arrival, lane, links, predicted);
+			let gap =
+				candidates.length > mostSessions
+					? `its turn is not in the ${mostSessions} likeliest of ${candidates.length} sessions, and the rest were not searched`
+					: undefined;
+			for (const session of candidates.slice(0, mostSessions)) {
 				const nameOf = ({id, at}: TranscriptEntry) => `${session.id} ${id ?? at}`;
 				const turn = findTurn(
 					{
@@ -73,6 +77,8 @@ export class TurnFinder {
 						rivals,
 						isOwnChat: prompt => isOwnChat(session, prompt),
 						isTaken: prompt => taken.has(nameOf(prompt)),
+						onUnreadable: ({reason = ''}) =>
+							(gap = `its turn may be in a transcript of ${session.key} that is left out. ${reason.replace(/\.$/, '')}`),
 					},
 					this.#readerOf(session)?.(arrival.at) ?? [],
 				);
@@ -82,7 +88,7 @@ export class TurnFinder {
 			}
 			const isWholeChat = ({peerId}: Linked) => lane.threadId !== undefined || fold(peerId) === fold(lane.peer.id);
 			const then = linksAround(arrival, lane, links).find(link => isWholeChat(link) && link.lastSeenAt >= arrival.at);
-			return {link: links[0], session: lane.isOpaque ? undefined : then?.session};
+			return {link: links[0], session: lane.isOpaque ? undefined : then?.session, gap};
 		};
 	}
 
@@ -94,18 +100,14 @@ export class TurnFinder {
 
 	/** For a chat that no table ties to a session. 2026.7 names a shared session's runs by its id alone. */
 	#sessionsThatRan({at, endedAt = at}: Arrival): Array<Session | undefined> {
-		return this.records
-			.runsStarted(at, endedAt + minute)
-			.slice(0, mostSessions)
-			.flatMap(({agentId, key, sessionId}) => {
-				const {queries} = storeOf(this.snapshot, agentId) ?? {};
-				const holdsRun = (row: Session) =>
-					row.sessionId === sessionId || row.formerSessionIds?.includes(sessionId ?? '');
-				return [
-					findSession(this.snapshot, key, agentId),
-					queries?.format === 'json' ? queries.rows().find(holdsRun) : undefined,
-				];
-			});
+		return this.records.runsStarted(at, endedAt + minute).flatMap(({agentId, key, sessionId}) => {
+			const {queries} = storeOf(this.snapshot, agentId) ?? {};
+			const holdsRun = (row: Session) => row.sessionId === sessionId || row.formerSessionIds?.includes(sessionId ?? '');
+			return [
+				findSession(this.snapshot, key, agentId),
+				queries?.format === 'json' ? queries.rows().find(holdsRun) : undefined,
+			];
+		});
 	}
 
 	#readerOf(session: Session): TranscriptReader | undefined {

@@ -31,20 +31,23 @@ const named =
 	(value, names) =>
 		typeof value === 'string' ? names[kind](value) : invalid;
 
+const restOf = ({length}: readonly unknown[]) => (length > mostItems ? [`and ${length - mostItems} more`] : []);
+
 const list =
 	(item: Shown): Shown =>
 	(value, names) =>
-		Array.isArray(value) ? value.slice(0, mostItems).map(each => item(each, names)) : invalid;
+		Array.isArray(value) ? [...value.slice(0, mostItems).map(each => item(each, names)), ...restOf(value)] : invalid;
 
 const map =
 	(key: Shown, item: Shown): Shown =>
 	(value, names) =>
 		isRecord(value)
-			? Object.fromEntries(
-					Object.entries(value)
+			? Object.fromEntries([
+					...Object.entries(value)
 						.slice(0, mostItems)
 						.map(([name, each]) => [String(key(name, names)), item(each, names)] as const),
-				)
+					...restOf(Object.keys(value)).map(note => [note, '…'] as const),
+				])
 			: invalid;
 
 const fields =

@@ -10,7 +10,6 @@ import type {Login} from '../login.js';
 
 /** The gateway notices an edit within this time. */
 const noticeTime = 5 * second;
-const mostIssues = 8;
 
 /** When a file of the config was last touched. A backup that is moved into place keeps its older modification time. */
 export const editedAt = (snapshot: Snapshot): number =>
@@ -50,7 +49,7 @@ export async function askConfig({call, rules, snapshot, quote}: Login): Promise<
 		const lines = asList(issues)
 			.map(asRecord)
 			.map(({path, message}) => quote([path, message].flatMap(part => asText(part) ?? []).join(': ')));
-		return {state: 'rejected', issues: lines.slice(0, mostIssues)};
+		return {state: 'rejected', issues: lines};
 	}
 	const hidden = rules.cachesValidConfig && wasEdited(snapshot()) ? stateBehindCache(snapshot(), parsed) : undefined;
 	const isComparable = Boolean(configRevisionHash && appliedConfigHash);

@@ -1,10 +1,9 @@
-import type {Incognito} from '../../model/connection.js';
+import {mostIncognitoKeys, type Incognito} from '../../model/connection.js';
 import {asRecord, asText, type Json} from '../../util/values.js';
 import type {Login} from '../login.js';
 import {listSessions} from './runs.js';
 
 const marker = ':incognito-';
-const mostKeys = 500;
 
 /** Incognito sessions live in the gateway's memory. Only their keys are ever kept. */
 export class IncognitoWatch {
@@ -23,7 +22,7 @@ export class IncognitoWatch {
 		const {login} = this;
 		if (login.rules.incognito === 'none') return {basis: 'none'};
 		if (login.rules.incognito === 'listed') {
-			const rows = await listSessions(login, {search: marker, limit: mostKeys});
+			const rows = await listSessions(login, {search: marker, limit: mostIncognitoKeys});
 			return {basis: 'listed', keys: rows.flatMap(row => (row.incognito === true && asText(row.key)) || []).sort()};
 		}
 		// A subscriber is sent every session's messages, so it takes the operator's word.
@@ -43,7 +42,7 @@ export class IncognitoWatch {
 		if (!keys || !key || (asRecord(session).incognito !== true && !key.includes(marker))) return false;
 		const {size} = keys;
 		if (reason === 'delete') keys.delete(key);
-		else if (size < mostKeys) keys.add(key);
+		else if (size < mostIncognitoKeys) keys.add(key);
 		return keys.size !== size;
 	}
 }

@@ -27,6 +27,12 @@ export type DiskUse = {
 	}>;
 	/** JSON: what each row takes up in `sessions.json`. */
 	readonly entryBytes?: (key: string) => number;
+	/** SQLite: what fills the database. It is measured only near the budget, since that reads all of the file. */
+	readonly contents?: {
+		/** The tables that hold no sessions, largest first. */
+		readonly otherTables: ReadonlyArray<{readonly name: string; readonly bytes: number}>;
+		readonly windows: ReadonlyArray<{readonly sessionId: string; readonly key: string; readonly bytes: number}>;
+	};
 };
 
 export type EvictionStep = {
@@ -44,6 +50,8 @@ export type DiskPlan = {
 	readonly strayFiles: readonly StoredFile[];
 	/** SQLite: rows that eviction may reach. Where it stops cannot be known from outside. */
 	readonly rowsAtRisk: readonly string[];
+	/** Set if evicting all that may go cannot reach the high-water mark: the least that stays, and the largest part of that. */
+	readonly floor?: {readonly bytes: number; readonly largest: {readonly name: string; readonly bytes: number}};
 };
 
 type Input = {readonly use: DiskUse; readonly limits: Limits; readonly rules: Rules; readonly now: number};
@@ -62,6 +70,12 @@ function strayFiles({use, limits, now}: Input): StoredFile[] {
 		other: Infinity,
 	};
 	return use.files.filter(file => isOrphan(file) && now - (file.archivedAt ?? file.modifiedAt) >= lifetimes[file.kind]);
+}
+
+function floorOf(parts: ReadonlyArray<{name: string; bytes: number}>, {disk}: Limits): DiskPlan['floor'] {
+	const [largest] = parts.toSorted((a, b) => b.bytes - a.bytes);
+	const bytes = sum(parts.map(part => part.bytes));
+	return largest && disk && bytes > disk.highWaterBytes ? {bytes, largest} : undefined;
 }
 
 /** A JSON store's sizes are all known, so its evictions are too. They are written into the rows. */
@@ -95,7 +109,8 @@ function evictFromJson(rows: readonly PlannedRow[], {use, limits}: Input) {
 		{what: 'archives', items: names(orphans.filter(file => file.kind !== 'blob'))},
 		{what: 'rows', items: candidates.map(row => row.session.key)},
 	];
-	return {overBudget, eviction, rowsAtRisk: []};
+	const floor = overBudget ? floorOf([{name: 'protected sessions and other files', bytes: left}], limits) : undefined;
+	return {overBudget, eviction, rowsAtRisk: [], floor};
 }
 
 function evictFromSqlite(rows: readonly PlannedRow[], {use, limits, rules, now}: Input) {
@@ -128,7 +143,24 @@ function evictFromSqlite(rows: readonly PlannedRow[], {use, limits, rules, now}:
 		{what: 'past-transcripts', items: past.map(({sessionId}) => sessionId)},
 		...(rules.capArchives ? [{what: 'rows', items: disposable} as const] : []),
 	];
-	return {overBudget, eviction, rowsAtRisk: overBudget ? disposable : []};
+	const goneKeys = new Set([...disposable, ...rows.flatMap(row => (row.action === 'delete' ? row.session.key : []))]);
+	const goneIds = new Set(past.map(({sessionId}) => sessionId));
+	const {otherTables = [], windows = []} = use.contents ?? {};
+	const staying = windows.filter(({sessionId, key}) => !goneIds.has(sessionId) && !goneKeys.has(key));
+	const floor = floorOf(
+		[
+			...otherTables.map(({name, bytes}) => ({name: `the database’s table ${name}`, bytes})),
+			{name: 'the database’s current and protected transcripts', bytes: sum(staying.map(({bytes}) => bytes))},
+			{
+				name: 'files that are never evicted',
+				bytes: sum(
+					use.files.filter(({kind, name}) => kind === 'other' && !name.endsWith('.zst')).map(({bytes}) => bytes),
+				),
+			},
+		],
+		limits,
+	);
+	return {overBudget, eviction, rowsAtRisk: overBudget ? disposable : [], floor};
 }
 
 /** The file and disk-budget passes, which follow the row passes. */

@@ -108,9 +108,9 @@ function cachedVerdict(evidence: Evidence, addressesBot: boolean): Verdict {
 }
 
 function uncachedVerdict(evidence: Evidence): Verdict {
-	const {admission, arrival, later, isCacheWhole, cachesCommands} = evidence;
+	const {admission, arrival, later, isCacheWhole, rules} = evidence;
 	const gotAnswer = later[0]?.isOwn && later[0].sentAt <= (arrival.endedAt ?? arrival.at) + second;
-	if (gotAnswer && !cachesCommands)
+	if (gotAnswer && !rules.cachesCommands)
 		return unknown('admitted', 'the bot answered with no turn, so it was probably a command');
 	const dropped = droppedVerdict(admission);
 	if (dropped) return dropped;

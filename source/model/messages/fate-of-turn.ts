@@ -1,4 +1,6 @@
 import {minute, second} from '../../util/units.js';
+import {unpinAdvice} from '../pins.js';
+import {isOverflow} from '../session-trouble.js';
 import type {TranscriptEntry} from '../transcript.js';
 import type {CachedMessage} from './arrival.js';
 import {stored, unknown, type Evidence, type Verdict, type Withholding} from './fate.js';
@@ -127,7 +129,8 @@ export function verdictOfTurn(evidence: Evidence, turn: Turn): Verdict {
 			'run-failed',
 			'ran',
 			cause,
-			'Check the provider’s key, limits and model. If the context is too long, reset the session.',
+			(!isOverflow(cause) && session && unpinAdvice(session, evidence.rules)) ||
+				'Check the provider’s key, limits and model. If the context is too long, reset the session.',
 		);
 	}
 	if (reply && isSilence(reply)) return silenceVerdict(evidence, turn, reply);

@@ -1,4 +1,5 @@
 import type {Admission} from '../admission/admission.js';
+import type {Rules} from '../releases.js';
 import type {Session} from '../session.js';
 import type {ConfigPath} from '../settings.js';
 import type {Arrival, CachedMessage, Lane, PairingRequest, AuditedRun} from './arrival.js';
@@ -40,7 +41,7 @@ export type Evidence = {
 	readonly isAlive: boolean;
 	/** Telegram's cache reaches back to it, so what is missing there did not happen. */
 	readonly isCacheWhole: boolean;
-	readonly cachesCommands: boolean;
+	readonly rules: Rules;
 	readonly cached?: CachedMessage;
 	readonly isEdit: boolean;
 	/** The chat's cached messages from its arrival on, oldest first. */
@@ -57,6 +58,8 @@ export type Evidence = {
 	readonly session?: Session;
 	readonly isSessionRunning: () => boolean;
 	readonly turn?: Turn;
+	/** Why a turn that was not found may still be stored. */
+	readonly gap?: string;
 	readonly run?: AuditedRun;
 	/** Whether the delivery queue gave something up just after the reply. It scans, so it is asked last. */
 	readonly hasLostDelivery: () => boolean;

@@ -27,13 +27,14 @@ export type Sought = {
 	readonly isOwnChat: (prompt: TranscriptEntry) => boolean;
 	/** Another arrival has been matched with it by time. */
 	readonly isTaken: (prompt: TranscriptEntry) => boolean;
+	/** Is told of a transcript that cannot be read, in which the turn may be. */
+	readonly onUnreadable: (entry: TranscriptEntry) => void;
 	/** The chat's next arrivals, with their words where those are known. */
 	readonly rivals: ReadonlyArray<{readonly arrival: Arrival; readonly text?: string}>;
 };
 
 /** A message that waits for a busy run enters the transcript this much later at most. */
 export const longestWait = 30 * minute;
-const mostEntries = 600;
 /** A service's times are in whole seconds, and by its own clock. */
 const clockSlack = 2 * second;
 const usualDelay = 5 * second;
@@ -73,7 +74,7 @@ function matchOf(sought: Sought, prompt: TranscriptEntry): 'own' | 'merged' | 'p
 /** Follows a turn to its end. A message steered into the run, or a restart, does not end it before its reply. */
 function follow(prompt: TranscriptEntry, isMerged: boolean, entries: Iterator<TranscriptEntry>): Turn {
 	let turn: Turn = {prompt, isMerged, isResumed: false};
-	for (let read = 0, next = entries.next(); !next.done && read < mostEntries; next = entries.next(), read++) {
+	for (let next = entries.next(); !next.done; next = entries.next()) {
 		const entry = next.value;
 		if (entry.isMirror || entry.runId?.startsWith('announce:')) continue;
 		if (isPrompt(entry)) {
@@ -93,8 +94,9 @@ function follow(prompt: TranscriptEntry, isMerged: boolean, entries: Iterator<Tr
 export function findTurn(sought: Sought, transcript: Iterable<TranscriptEntry>): Turn | undefined {
 	const entries = transcript[Symbol.iterator]();
 	const until = (sought.arrival.endedAt ?? Infinity) + longestWait;
-	for (let read = 0, next = entries.next(); !next.done && read < mostEntries; next = entries.next(), read++) {
-		if (next.value.at > until) break;
+	for (let next = entries.next(); !next.done; next = entries.next()) {
+		if (next.value.file) sought.onUnreadable(next.value);
+		else if (next.value.at > until) break;
 		const match = isPrompt(next.value) ? matchOf(sought, next.value) : undefined;
 		if (match === 'past') break;
 		if (match) return follow(next.value, match === 'merged', entries);
@@ -106,10 +108,10 @@ export function findTurn(sought: Sought, transcript: Iterable<TranscriptEntry>):
 export function* turnsBackwards(entries: Iterable<TranscriptEntry>): Generator<Turn> {
 	let later: TranscriptEntry[] = [];
 	for (const entry of entries) {
-		if (entry.kind === 'reset' || entry.kind === 'start' || later.length > mostEntries) return;
-		if (!isPrompt(entry)) later.unshift(entry);
+		if (entry.kind === 'reset' || entry.kind === 'start') return;
+		if (!isPrompt(entry)) later.push(entry.kind === 'turn' ? entry : {...entry, text: undefined});
 		else {
-			yield follow(entry, false, later.values());
+			yield follow(entry, false, later.reverse().values());
 			later = [];
 		}
 	}

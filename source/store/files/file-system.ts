@@ -1,22 +1,25 @@
 import {lstatSync, readdirSync, realpathSync, statSync, type Stats} from 'node:fs';
 import path from 'node:path';
-import {codeOf} from '../../util/failure.js';
+import {codeOf, messageOf} from '../../util/failure.js';
+import {unreadable} from '../problems.js';
 
 const isAbsence = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
-/** Runs a file operation, with `undefined` for a path that is not there. Any other failure is the caller's to report. */
-export function ifPresent<T>(operation: () => T): T | undefined {
+/** Runs an operation on a file, with `undefined` if that is not there. Any other error becomes a failure that names it. */
+export function ifPresent<T>(file: string, operation: (file: string) => T): T | undefined {
 	try {
-		return operation();
+		return operation(file);
 	} catch (error) {
 		if (isAbsence(error)) return undefined;
-		throw error;
+		throw unreadable(file, error);
 	}
 }
 
-export const statOf = (file: string): Stats | undefined => ifPresent(() => statSync(file, {throwIfNoEntry: false}));
+export const statOf = (file: string): Stats | undefined =>
+	ifPresent(file, () => statSync(file, {throwIfNoEntry: false}));
 
-export const namesIn = (folder: string): string[] => (statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : []);
+export const namesIn = (folder: string): string[] =>
+	(statOf(folder)?.isDirectory() && ifPresent(folder, () => readdirSync(folder).sort())) || [];
 
 /** Changes whenever the file is written, replaced, removed or given other permissions. */
 export function fingerprintOf(file: string): string {
@@ -24,7 +27,7 @@ export function fingerprintOf(file: string): string {
 		const stats = statOf(file);
 		return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'absent';
 	} catch (error) {
-		return codeOf(error) ?? 'unreadable';
+		return messageOf(error);
 	}
 }
 
@@ -41,7 +44,7 @@ export function realPath(file: string): string {
 /** Throws if the file is missing because a link on its path leads nowhere, as when a volume is not mounted. */
 export function refuseBrokenLink(file: string): void {
 	if (statOf(file)) return;
-	if (ifPresent(() => lstatSync(file, {throwIfNoEntry: false}))?.isSymbolicLink())
+	if (ifPresent(file, () => lstatSync(file, {throwIfNoEntry: false}))?.isSymbolicLink())
 		throw new Error(`${file} is a link to something that is not there. Mount or restore its target.`);
 	refuseBrokenLink(path.dirname(file));
 }

@@ -2,10 +2,10 @@ import {closeSync, constants, openSync, readSync} from 'node:fs';
 import {transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
 import {mebibyte, shortSize} from '../../util/units.js';
 import {unreadable} from '../problems.js';
-import {statOf} from './file-system.js';
+import {refuseBrokenLink, statOf} from './file-system.js';
 
 const chunkBytes = 256 * 1024;
-const longestLine = 16 * mebibyte;
+export const longestLine = 16 * mebibyte;
 const newline = 0x0a;
 
 export function readRange(file: string, start: number, length: number): Buffer {
@@ -46,18 +46,32 @@ function* linesBackwards(file: string, size: number): Generator<string | undefin
 	yield take();
 }
 
-/** A transcript file, newest first. A missing file is an empty transcript. */
-export function* readJsonl(file: string, mostBytes = Infinity): Generator<TranscriptEntry> {
-	const stats = statOf(file);
-	if (!stats?.isFile()) return;
-	let at = Math.round(stats.mtimeMs);
-	for (const line of linesBackwards(file, Math.min(stats.size, mostBytes))) {
-		if (line === undefined)
-			yield {at, kind: 'unreadable', reason: `the line is over the limit of ${shortSize(longestLine)}`};
-		if (!line?.trim()) continue;
-		for (const entry of transcriptEntries(line, at).reverse()) {
-			at = entry.at;
-			yield entry;
+/** Stands in for what could not be read of a transcript's file. */
+export const unreadableFile = (file: string, error: unknown, at: number): TranscriptEntry => ({
+	at,
+	kind: 'unreadable',
+	file,
+	reason: unreadable(file, error).message,
+});
+
+/** A transcript file, newest first. One that is missing is empty. `knownAt` dates what has no time of its own. */
+export function* readJsonl(file: string, knownAt: number, mostBytes = Infinity): Generator<TranscriptEntry> {
+	let at = knownAt;
+	try {
+		const stats = statOf(file);
+		if (!stats) return refuseBrokenLink(file);
+		if (!stats.isFile()) throw new Error('it is not a regular file.');
+		at = Math.round(stats.mtimeMs);
+		for (const line of linesBackwards(file, Math.min(stats.size, mostBytes))) {
+			if (line === undefined)
+				yield {at, kind: 'unreadable', reason: `the line is over the limit of ${shortSize(longestLine)}`};
+			if (!line?.trim()) continue;
+			for (const entry of transcriptEntries(line, at).reverse()) {
+				at = entry.at;
+				yield entry;
+			}
 		}
+	} catch (error) {
+		yield unreadableFile(file, error, at);
 	}
 }

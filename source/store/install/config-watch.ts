@@ -16,6 +16,7 @@ export class ConfigWatch {
 	#runningSince?: number;
 	/** Read only while it is needed. */
 	#lastGood?: ConfigSource;
+	#awaitsImport = false;
 	#fingerprint: string;
 	#configs: Configs;
 
@@ -51,11 +52,12 @@ export class ConfigWatch {
 		return true;
 	}
 
-	/** `runningSince` is set if a gateway of that release runs on this config. */
-	judge(rules: Rules, runningSince: number | undefined): void {
+	/** `runningSince` is set if a gateway of that release runs on this config. `awaitsImport`: its start would stop at the stores. */
+	judge(rules: Rules, runningSince: number | undefined, awaitsImport: boolean): void {
 		const isSameRelease = rules === this.#file.rules;
-		if (isSameRelease && runningSince === this.#runningSince) return;
+		if (isSameRelease && runningSince === this.#runningSince && awaitsImport === this.#awaitsImport) return;
 		this.#runningSince = runningSince;
+		this.#awaitsImport = awaitsImport;
 		if (!isSameRelease) this.#file = judgeConfig(this.#file.source, rules);
 		if (!isSameRelease || isRejected(this.#file)) this.#configs = this.#choose();
 	}
@@ -66,12 +68,14 @@ export class ConfigWatch {
 
 	#choose(): Configs {
 		const file = this.#file;
-		const revised = reviseConfig(file, this.edits);
+		const judged = reviseConfig(file, this.edits);
+		const revised: Config =
+			this.#awaitsImport && judged.startup === 'migrates' ? {...judged, startup: 'unknown'} : judged;
 		const since = isRejected(file) ? this.#runningSince : undefined;
 		const copy = {...this.location, configPath: lastGoodPath(this.location)};
 		const lastGood =
 			since !== undefined && judgeLastGood((this.#lastGood ??= readConfigSource(copy, this.env)), file.rules, since);
-		if (!lastGood) return {config: revised, savedConfig: file};
+		if (!lastGood) return {config: revised, savedConfig: this.edits.length > 0 ? file : revised};
 		// A what-if that mends the file asks about the file.
 		if (!isRejected(revised)) return {config: revised, savedConfig: lastGood};
 		return {config: reviseConfig(lastGood, this.edits), savedConfig: lastGood, rejectedConfig: revised};

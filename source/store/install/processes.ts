@@ -1,4 +1,4 @@
-import {readdirSync, readFileSync, readlinkSync} from 'node:fs';
+import {readdirSync, readFileSync, readlinkSync, statfsSync} from 'node:fs';
 import {codeOf} from '../../util/failure.js';
 import {asText} from '../../util/values.js';
 import {isMissing, quietly, statOf} from '../files/file-system.js';
@@ -49,6 +49,17 @@ export function holdersOf(file: string): number[] | undefined {
 		)
 	);
 }
+
+/** The kernel gives its first namespace of processes this number. */
+const hostNamespace = 'pid:[4026531836]';
+/** By the numbers that `statfs` gives: ext, XFS, Btrfs, ZFS, F2FS, tmpfs and overlayfs. */
+const localFileSystems = [0xef53, 0x58465342, 0x9123683e, 0x2fc12fc1, 0xf2f52010, 0x01021994, 0x794c7630];
+
+/** A container is not shown the locks of others, and no host is shown those that another holds on a shared disk. */
+export const seesEveryHolder = (file: string): boolean =>
+	quietly(
+		() => readlinkSync('/proc/self/ns/pid') === hostNamespace && localFileSystems.includes(statfsSync(file).type),
+	) ?? false;
 
 export const isOpenclaw = (pid: number): boolean => readProc(`${pid}/cmdline`)?.includes('openclaw') ?? false;
 

@@ -45,7 +45,10 @@ function fromSchema(schema: number, stores: readonly AgentStore[]): Rules {
 	return candidates.find(rules => !archives || rules.capArchives) ?? newestRules;
 }
 
-/** The release that last ran here. Only the start-up row is rewritten by every start; the others go stale. */
+/**
+ * The release that the directory belongs to. Only the start-up row is rewritten by every start, and the others go stale.
+ * But a later release's doctor, or a start of it that is refused, migrates the directory and leaves that row as it was.
+ */
 export function detectRelease(
 	flag: string | undefined,
 	shared: SharedFacts,
@@ -53,10 +56,16 @@ export function detectRelease(
 	touchedBy?: string,
 ): Release {
 	if (flag) return named(flag, 'flag');
-	if (shared.startedBy && isVersion(shared.startedBy)) return named(shared.startedBy, 'store');
+	const {startedBy = '', isMigratedSince} = shared;
+	if (isVersion(startedBy) && !isMigratedSince) return named(startedBy, 'store');
 	const databases = stores.flatMap(store => store.version() ?? []);
 	const hasJson = stores.some(store => store.queries?.format === 'json');
-	const hints = [...databases.map(database => database.appVersion), shared.createdBy, hasJson ? touchedBy : undefined];
+	const hints = [
+		...databases.map(database => database.appVersion),
+		shared.createdBy,
+		startedBy,
+		hasJson || isMigratedSince ? touchedBy : undefined,
+	];
 	const newest = hints
 		.filter((hint): hint is string => isVersion(hint ?? ''))
 		.sort(compareVersions)

@@ -52,7 +52,7 @@ function processOf({gateway, shared}: Install): number | undefined {
 
 /** A stopped store is taken for this host's, unless what it recorded names another place. */
 function isFromElsewhere({location, gateway, shared, stores}: Install): boolean {
-	if (gateway.state !== 'down') return gateway.state === 'unseen';
+	if (gateway.state !== 'down' && gateway.state !== 'unknown') return gateway.state === 'unseen';
 	const here = realPath(location.stateDir);
 	const {lease} = shared.facts;
 	const cursors = optional(shared.facts.cursors) ?? [];

@@ -6,9 +6,8 @@ import {count} from '../../util/values.js';
 import {fingerprintOf, realPath, refuseBrokenLink, statOf} from '../files/file-system.js';
 import type {StorePlace} from '../install/discover.js';
 import {storeProblem} from '../problems.js';
-import type {AuditTrail} from '../shared/audit.js';
 import {ReadOnlyDatabase} from '../sqlite/database.js';
-import type {Backend, StoreQueries} from './backend.js';
+import type {Backend, BackendOptions, StoreQueries} from './backend.js';
 import {JsonStore} from './json-store.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import {SessionTable} from './session-table.js';
@@ -27,9 +26,7 @@ export type Store = {
 	get(key: string): Session | undefined;
 };
 
-export type OpenOptions = {
-	readonly patience: number;
-	readonly audit: AuditTrail;
+export type OpenOptions = BackendOptions & {
 	/** The gateway that last started here keeps its sessions in JSON, whatever else lies about. */
 	readonly prefersJson: () => boolean;
 	readonly admit: (file: string) => void;
@@ -58,7 +55,7 @@ export class AgentStore implements Store {
 		private readonly options: OpenOptions,
 	) {
 		this.agentId = place.agentId;
-		this.table = new SessionTable(place.agentId);
+		this.table = new SessionTable(place.agentId, options.hide);
 	}
 
 	get realSqlitePath(): string {
@@ -170,7 +167,7 @@ export class AgentStore implements Store {
 
 	#choose(): void {
 		const {sqlitePath, jsonPath} = this.place;
-		const {patience, audit, prefersJson, admit} = this.options;
+		const {patience, prefersJson, admit} = this.options;
 		if (this.#backend?.format === 'sqlite') return admit(sqlitePath);
 		const [hasJson, hasDatabase] = [jsonPath, sqlitePath].map(file => statOf(file) !== undefined);
 		if (!hasJson && !hasDatabase) for (const file of [sqlitePath, jsonPath]) refuseBrokenLink(file);
@@ -185,7 +182,7 @@ export class AgentStore implements Store {
 				if (database.hasTable('session_nodes') || Number(database.value('PRAGMA user_version')) >= firstSessionSchema) {
 					this.table.keepOnly(() => false);
 					this.isLoaded = false;
-					this.#backend = new SqliteStore(database, this.table, jsonPath);
+					this.#backend = new SqliteStore(database, this.table, jsonPath, this.options);
 					return;
 				}
 			} finally {
@@ -195,7 +192,7 @@ export class AgentStore implements Store {
 		}
 		if (hasJson) {
 			admit(jsonPath);
-			this.#backend ??= new JsonStore(jsonPath, this.table, audit, patience);
+			this.#backend ??= new JsonStore(jsonPath, this.table, this.options);
 		}
 	}
 }

@@ -1,10 +1,12 @@
 import type {Participant, ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
 import type {Digest} from '../../model/digest.js';
-import type {Hit, Search} from '../../model/search.js';
+import type {Search, SearchResult} from '../../model/search.js';
+import type {HideSecrets} from '../../model/secrets.js';
 import type {Session} from '../../model/session.js';
 import type {TranscriptEntry} from '../../model/transcript.js';
 import type {Task} from '../../util/task.js';
+import type {AuditTrail} from '../shared/audit.js';
 import type {DatabaseHealth} from '../sqlite/health.js';
 import type {ChatLink, ChatOnAccount} from './sqlite-chat-links.js';
 
@@ -32,12 +34,14 @@ export type StoreQueries = {
 	chatLinks(chat: ChatOnAccount): ChatLink[];
 	/** Of all its transcripts, those before a reset included. */
 	digest(session: Session): Task<Digest>;
-	search(search: Search): Task<readonly Hit[]>;
+	/** It adds its hits, and what it could not read, to `found`. */
+	search(search: Search, found: SearchResult): Task<void>;
 	/** The bytes that each key holds. */
 	sizes(): Task<Map<string, number>>;
 	transcriptStartedAt(session: Session): number | undefined;
 	lacksMessages(session: Session): boolean;
-	diskUse(): Task<DiskUse>;
+	/** Above `measuredAbove` bytes, it also finds what fills the database. */
+	diskUse(measuredAbove?: number): Task<DiskUse>;
 	health(): DatabaseHealth | undefined;
 	/** Whether the paths in the newest rows show that the gateway wrote them on another host or in another folder. */
 	wasWrittenElsewhere(): boolean;
@@ -47,6 +51,8 @@ export type StoreQueries = {
 
 /** `write` means that the store was written, perhaps only to tables that are not read. */
 export type Sign = 'none' | 'write' | 'change';
+
+export type BackendOptions = {readonly patience: number; readonly audit: AuditTrail; readonly hide: HideSecrets};
 
 export type Backend = StoreQueries & {
 	/** Takes in the likeliest changes at once. */

@@ -2,34 +2,30 @@ import path, {dirname} from 'node:path';
 import type {ChatRecord} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
 import {addEntry, emptyDigest, type Digest} from '../../model/digest.js';
-import {hitIn, newest, type Hit, type Search} from '../../model/search.js';
+import {SearchResult, type Search} from '../../model/search.js';
 import {newestFirst, type Session} from '../../model/session.js';
-import {isMessage, transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
-import {memo} from '../../util/memo.js';
-import {collect, each, type Task} from '../../util/task.js';
+import {isMessage, transcriptEntries, withoutSecrets, type TranscriptEntry} from '../../model/transcript.js';
+import {each, type Task} from '../../util/task.js';
 import {mebibyte} from '../../util/units.js';
 import {addTo, groupBy} from '../../util/values.js';
-import {fingerprintOf, namesIn, realPath, statOf} from '../files/file-system.js';
-import {readJsonl, readRange} from '../files/jsonl.js';
-import type {AuditTrail} from '../shared/audit.js';
-import type {Backend, Sign, TranscriptReader, Transcripts} from './backend.js';
+import {fingerprintOf, isMissing, namesIn, quietly, realPath, statOf} from '../files/file-system.js';
+import {readJsonl, readRange, unreadableFile} from '../files/jsonl.js';
+import type {Backend, BackendOptions, Sign, TranscriptReader, Transcripts} from './backend.js';
 import {readEntries, readEntriesSteadily, type Entry} from './json-entries.js';
-import {archivedAtOf, bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
+import {bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
 import type {SessionTable} from './session-table.js';
+import {EarlierTranscripts, forwardReader, type FileSizes} from './earlier-transcripts.js';
 
 /** A larger file is read in slices, so that questions are answered meanwhile. */
 const largestAtOnce = 2 * mebibyte;
-const mostEntriesHeld = 10_000;
 /** The gateway assumes that a transcript larger than this has messages. */
 const inspectedBytes = 4096;
-
-const nameBeforeArchiving = (name: string) => name.replace(/\.jsonl\.(reset|deleted)\..*/s, '.jsonl');
 
 /** An agent's `sessions.json`, with the transcript files beside it. */
 export class JsonStore implements Backend {
 	readonly format = 'json';
 	readonly #folder: string;
-	readonly #archives = memo<Map<string, string[]>>();
+	readonly #earlier: EarlierTranscripts;
 	#entries = new Map<string, Entry>();
 	#noticedAs = '';
 	#isBehind = false;
@@ -38,10 +34,10 @@ export class JsonStore implements Backend {
 	constructor(
 		readonly path: string,
 		private readonly table: SessionTable,
-		private readonly audit: AuditTrail,
-		private readonly patience: number,
+		private readonly options: BackendOptions,
 	) {
 		this.#folder = dirname(path);
+		this.#earlier = new EarlierTranscripts(this.#folder, table, options.audit);
 	}
 
 	readRecent(): Sign {
@@ -81,7 +77,7 @@ export class JsonStore implements Backend {
 	}
 
 	chats(session: Session): ChatRecord[] {
-		return this.audit.chats(session);
+		return this.options.audit.chats(session);
 	}
 
 	participants(): [] {
@@ -94,20 +90,14 @@ export class JsonStore implements Backend {
 
 	transcriptsAsOfNow(): Transcripts {
 		const rows = new Map(this.table.rows);
-		const sizes = new Map(namesIn(this.#folder).map(name => [name, statOf(path.join(this.#folder, name))?.size ?? 0]));
+		const sizes = new Map(
+			namesIn(this.#folder).map(name => [name, quietly(() => statOf(path.join(this.#folder, name)))?.size ?? 0]),
+		);
 		return key => this.#transcript(key, rows.get(key), sizes);
 	}
 
-	/** A file can only be read from its end, so that is done once. */
 	transcriptReader(key: string, earliest: number): TranscriptReader {
-		let entries: TranscriptEntry[] = [];
-		for (const entry of this.transcript(key)) {
-			if (entry.at < earliest) break;
-			entries.push(entry.kind === 'turn' ? entry : {...entry, text: undefined});
-			if (entries.length === 2 * mostEntriesHeld) entries = entries.slice(mostEntriesHeld);
-		}
-		entries.reverse();
-		return from => entries.filter(({at}) => at >= from);
+		return forwardReader(() => this.transcript(key), earliest);
 	}
 
 	chatLinks(): [] {
@@ -120,14 +110,11 @@ export class JsonStore implements Backend {
 		return digest;
 	}
 
-	/** There is no index, so all of it is the rest. */
-	*search({query, part, most}: Search): Task<readonly Hit[]> {
-		let hits: readonly Hit[] = [];
-		for (const {key} of part === 'rest' ? this.rows() : []) {
-			hits = newest(hits, yield* collect(this.transcript(key), entry => hitIn(query, key, entry)), most);
-			yield;
-		}
-		return hits;
+	/** There is no index, so there are no first hits. */
+	*search(search: Search, found: SearchResult): Task<void> {
+		if (search.part !== 'whole') return;
+		for (const {key} of this.rows()) yield* found.addFrom(key, this.transcript(key));
+		yield* this.#earlier.searchUnowned(search, found);
 	}
 
 	*sizes(): Task<Map<string, number>> {
@@ -136,7 +123,7 @@ export class JsonStore implements Backend {
 		const sizes = new Map<string, number>();
 		yield* each(this.rows(), session => {
 			const {key} = session;
-			const ids = this.#earlierIds(key, session).add(sessionIdIn(path.basename(this.#transcriptFile(session))));
+			const ids = this.#earlier.idsOf(key, session).add(sessionIdIn(path.basename(this.#transcriptFile(session))));
 			sizes.set(key, (this.#entries.get(key)?.bytes ?? 0) + bytesOf([...ids].flatMap(id => filesOf.get(id) ?? [])));
 		});
 		return sizes;
@@ -144,15 +131,16 @@ export class JsonStore implements Backend {
 
 	transcriptStartedAt(session: Session): number | undefined {
 		const file = this.#transcriptFile(session);
-		if (!statOf(file)?.isFile()) return undefined;
-		const [header = ''] = readRange(file, 0, inspectedBytes).toString().split('\n');
+		// The gateway takes a transcript that it cannot read to have no start.
+		const [header = ''] =
+			quietly(() => (statOf(file)?.isFile() ? readRange(file, 0, inspectedBytes).toString().split('\n') : [])) ?? [];
 		return transcriptEntries(header, 0).find(entry => entry.kind === 'start')?.at;
 	}
 
 	lacksMessages(session: Session): boolean {
 		const isEmpty = (file: string) =>
 			(statOf(file)?.size ?? 0) <= inspectedBytes &&
-			![...readJsonl(file)].some(entry => isMessage(entry) || entry.kind === 'unreadable');
+			![...readJsonl(file, 0)].some(entry => isMessage(entry) || entry.kind === 'unreadable');
 		// The gateway repoints a `sessionFile` that names an older transcript before it judges.
 		return (
 			isEmpty(this.#transcriptFile(session)) && isEmpty(this.#transcriptFile({...session, sessionFile: undefined}))
@@ -191,7 +179,7 @@ export class JsonStore implements Backend {
 	}
 
 	#readAtOnce(): Entry[] {
-		return readEntriesSteadily(this.path, this.table.agentId, [...this.#entries.values()], this.patience);
+		return readEntriesSteadily(this.path, this.table.agentId, [...this.#entries.values()], this.options.patience);
 	}
 
 	#take(read: readonly Entry[]): void {
@@ -203,29 +191,19 @@ export class JsonStore implements Backend {
 	}
 
 	/** With `sizes`, each file is read only as far as it went when they were taken. */
-	*#transcript(key: string, session?: Session, sizes?: ReadonlyMap<string, number>): Generator<TranscriptEntry> {
-		const read = (name: string) =>
-			readJsonl(path.join(this.#folder, name), sizes && (sizes.get(name) ?? sizes.get(nameBeforeArchiving(name)) ?? 0));
-		if (session) yield* read(path.basename(this.#transcriptFile(session)));
-		const archives = [...this.#earlierIds(key, session)]
-			.flatMap(id => this.#archivesById().get(id) ?? [])
-			.map(name => ({name, at: archivedAtOf(name) ?? 0}))
-			.sort((a, b) => b.at - a.at);
-		for (const {name, at} of archives) {
-			if (name.includes('.reset.') && (sizes?.has(name) ?? true)) yield {at, kind: 'reset'};
-			yield* read(name);
-		}
+	*#transcript(key: string, session?: Session, sizes?: FileSizes): Generator<TranscriptEntry> {
+		const {hide} = this.options;
+		if (session) yield* withoutSecrets(this.#current(session, sizes), hide);
+		yield* withoutSecrets(this.#earlier.backwards(key, session, sizes), hide);
 	}
 
-	#earlierIds(key: string, session: Session | undefined): Set<string> {
-		return new Set([...(session?.formerSessionIds ?? []), ...this.audit.sessionIdsOf(this.table.agentId, key)]);
-	}
-
-	#archivesById(): Map<string, string[]> {
-		const isArchive = (name: string) => nameBeforeArchiving(name) !== name && !name.includes('.trajectory');
-		return this.#archives([fingerprintOf(this.#folder), this.#entries], () =>
-			groupBy(namesIn(this.#folder).filter(isArchive), sessionIdIn),
-		);
+	/** A row that has had no turn has no file yet. One that has used tokens has lost it, as in a backup of this release. */
+	#current(session: Session, sizes?: FileSizes): Iterable<TranscriptEntry> {
+		const file = this.#transcriptFile(session);
+		const {totalTokens, updatedAt = 0} = session;
+		if (totalTokens && !sizes?.has(path.basename(file)) && isMissing(file))
+			return [unreadableFile(file, new Error('the file is missing, although its session has had turns.'), updatedAt)];
+		return readJsonl(file, updatedAt, sizes && (sizes.get(path.basename(file)) ?? 0));
 	}
 
 	/** `sessionFile` is an absolute path on the gateway's host. Only its name is used, so a copy never reads the original. */

@@ -25,7 +25,7 @@ type Classify = (name: string) => Pick<StoredFile, 'kind' | 'usedBy'>;
 
 export function* filesIn(folder: string, classify: Classify): Task<StoredFile[]> {
 	return yield* collect(namesIn(folder), name => {
-		const stats = ifPresent(() => lstatSync(path.join(folder, name)));
+		const stats = ifPresent(path.join(folder, name), file => lstatSync(file));
 		if (!stats?.isFile() || isMigrationOriginal(name)) return undefined;
 		return {name, bytes: stats.size, modifiedAt: stats.mtimeMs, archivedAt: archivedAtOf(name), ...classify(name)};
 	});

@@ -1,6 +1,6 @@
-import {hitIn, newest, type Hit, type Query, type Search} from '../../model/search.js';
+import {hitIn, SearchResult, type Query, type Search} from '../../model/search.js';
 import type {TranscriptEntry} from '../../model/transcript.js';
-import {collect, type Task} from '../../util/task.js';
+import {type Task} from '../../util/task.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {readEvent} from './sqlite-transcript.js';
 
@@ -25,12 +25,17 @@ const indexState = 'session_transcript_index_state';
 const selectRows = `SELECT rowid, text, (SELECT session_key FROM session_windows AS w LEFT JOIN ${indexState} USING (session_id)
 	WHERE w.session_id = ${index}.session_id AND NOT ifnull(needs_rebuild, 0)), role, timestamp, session_id, message_id FROM ${index}`;
 
-function* matching(database: ReadOnlyDatabase, phrases: string): Generator<Row[]> {
-	const sql = `${selectRows} WHERE ${index} MATCH ? AND rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ${rowsPerPage}`;
-	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
-		const rows: Row[] = database.tuples(sql, phrases, before);
-		yield rows;
-		before = rows.at(rowsPerPage - 1)?.[0];
+/** The index is in the order of indexing and not of time, so every match is looked at. Most are too old to be fetched. */
+const isWanted = 'CAST(timestamp AS REAL) >= ?';
+
+function* matching(database: ReadOnlyDatabase, phrases: string, found: SearchResult): Generator<Row[]> {
+	const below = `${index} MATCH ? AND rowid < CAST(? AS INTEGER)`;
+	const pageEnd = `SELECT rowid FROM ${index} WHERE ${below} ORDER BY rowid DESC LIMIT 1 OFFSET ?`;
+	const sql = `${selectRows} WHERE ${below} AND rowid >= CAST(? AS INTEGER) AND ${isWanted} ORDER BY rowid DESC`;
+	for (let before: unknown = Number.MAX_SAFE_INTEGER; before !== undefined;) {
+		const end = database.value(pageEnd, phrases, before, found.isFull ? rowsPerScan : rowsPerPage);
+		yield database.tuples(sql, phrases, before, end ?? Number.MIN_SAFE_INTEGER, found.oldestWanted);
+		before = end;
 	}
 }
 
@@ -40,32 +45,37 @@ const hasAccents = `${isNotAscii} AND text GLOB '*[\u00C0-\u036F\u1E00-\u1EFF]*'
 const hasWideRuns = `text GLOB '*[\u0E00-\u19FF\u2E80-\u{10FFFF}]*'`;
 
 /** Reads the index's own copy of the text. With `phrases`, only the rows in which its tokens can miss a word. */
-function* scanning(database: ReadOnlyDatabase, {fragment, phrases}: Query): Generator<Row[]> {
+function* scanning(database: ReadOnlyDatabase, {fragment, phrases}: Query, found: SearchResult): Generator<Row[]> {
 	const mayMatch = `(text LIKE ? ESCAPE '\\'${/[a-z]/.test(fragment) ? ` OR ${hasAccents}` : ''})`;
 	const sql = `${selectRows} WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)
-		AND ${phrases ? `${isNotAscii} AND ${mayMatch} AND ${hasWideRuns}` : mayMatch} ORDER BY rowid DESC`;
+		AND ${isWanted} AND ${phrases ? `${isNotAscii} AND ${mayMatch} AND ${hasWideRuns}` : mayMatch} ORDER BY rowid DESC`;
 	const pattern = `%${fragment.replaceAll(/[%_\\]/g, String.raw`\$&`)}%`;
 	const lastBefore = `SELECT rowid FROM ${index} WHERE rowid < CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT 1`;
 	for (let last = database.value(lastBefore, Number.MAX_SAFE_INTEGER); typeof last === 'number';) {
-		yield database.tuples<Row>(sql, last - rowsPerScan, last, pattern);
+		yield database.tuples<Row>(sql, last - rowsPerScan, last, found.oldestWanted, pattern);
 		last = database.value(lastBefore, last - rowsPerScan);
 	}
 }
 
-function* hitsIn(database: ReadOnlyDatabase, pages: Iterable<Row[]>, query: Query, most: number): Task<Hit[]> {
-	const hits: Hit[] = [];
+function* addHits(
+	database: ReadOnlyDatabase,
+	pages: Iterable<Row[]>,
+	{query, part}: Search,
+	found: SearchResult,
+): Task<void> {
 	for (const rows of pages) {
 		for (const [, text, key, role, at, sessionId, id] of rows) {
-			const hit = key === null ? undefined : hitIn(query, key, {kind: 'turn', role, at: Number(at), text});
+			const isStillWanted = key !== null && Number(at) >= found.oldestWanted;
+			const hit = isStillWanted ? hitIn(query, key, {kind: 'turn', id, role, at: Number(at), text}) : undefined;
 			if (!hit) continue;
 			// Only the transcript marks the gateway's copy of a reply.
 			const isMirror = role === 'assistant' && readEvent(database, sessionId, id).some(entry => entry.isMirror);
-			hits.push({...hit, isMirror});
+			found.add({...hit, isMirror});
 		}
-		if (hits.length >= most) break;
+		// The rows that were indexed last are most often the newest, so they are shown first.
+		if (part === 'indexed' && found.isFull) return;
 		yield;
 	}
-	return hits;
 }
 
 /** The transcripts that the index does not cover in full, which include those in cold storage. */
@@ -88,20 +98,17 @@ function* unindexed(database: ReadOnlyDatabase, hasIndex: boolean): Task<Array<[
 export function* searchDatabase(
 	database: ReadOnlyDatabase,
 	transcriptOf: (sessionId: string) => Iterable<TranscriptEntry>,
-	{query, part, most}: Search,
-): Task<readonly Hit[]> {
-	if (!database.hasTable('transcript_events')) return [];
+	search: Search,
+	found: SearchResult,
+): Task<void> {
+	if (!database.hasTable('transcript_events')) return;
 	const hasIndex = database.hasTable(index) && database.hasTable(indexState);
+	const {query, part} = search;
 	const {phrases} = query;
-	if (part === 'indexed')
-		return hasIndex
-			? yield* hitsIn(database, phrases ? matching(database, phrases) : scanning(database, query), query, most)
-			: [];
-
-	let hits: readonly Hit[] = hasIndex && phrases ? yield* hitsIn(database, scanning(database, query), query, most) : [];
-	for (const [sessionId, key] of yield* unindexed(database, hasIndex)) {
-		hits = newest(hits, yield* collect(transcriptOf(sessionId), entry => hitIn(query, key, entry)), most);
-		yield;
-	}
-	return hits;
+	if (hasIndex && phrases) yield* addHits(database, matching(database, phrases, found), search, found);
+	if (hasIndex && (!phrases || part === 'whole'))
+		yield* addHits(database, scanning(database, query, found), search, found);
+	if (part === 'indexed') return;
+	for (const [sessionId, key] of yield* unindexed(database, hasIndex))
+		yield* found.addFrom(key, transcriptOf(sessionId));
 }

@@ -1,24 +1,24 @@
 import path from 'node:path';
-import type {Participant, ChatRecord} from '../../model/chat-records.js';
+import {withEarlierSenders, type ChatRecord, type Participant} from '../../model/chat-records.js';
 import type {DiskUse} from '../../model/cleanup/disk.js';
-import {addDigest, emptyDigest, type Digest} from '../../model/digest.js';
-import type {Hit, Search} from '../../model/search.js';
+import {addDigest, addEntry, emptyDigest, type Digest} from '../../model/digest.js';
+import type {Search, SearchResult} from '../../model/search.js';
 import type {Session} from '../../model/session.js';
-import {isMessage, type TranscriptEntry} from '../../model/transcript.js';
-import type {Task} from '../../util/task.js';
+import {isMessage, withoutSecrets, type TranscriptEntry} from '../../model/transcript.js';
+import {each, type Task} from '../../util/task.js';
 import {asText, unique} from '../../util/values.js';
 import {fingerprintOf, isMissing, statOf} from '../files/file-system.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
-import type {Backend, Sign, TranscriptReader, Transcripts} from './backend.js';
+import type {Backend, BackendOptions, Sign, TranscriptReader, Transcripts} from './backend.js';
 import {readEntriesSteadily} from './json-entries.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import type {SessionTable} from './session-table.js';
 import {readChatLinks, type ChatLink, type ChatOnAccount} from './sqlite-chat-links.js';
 import {SqliteRows} from './sqlite-rows.js';
 import {searchDatabase} from './sqlite-search.js';
-import {readParticipants, readChats} from './sqlite-senders.js';
-import {readSizes} from './sqlite-sizes.js';
+import {readChats, readParticipants} from './sqlite-senders.js';
+import {readContents, readSizes} from './sqlite-sizes.js';
 import {
 	readTranscript,
 	readTranscriptFrom,
@@ -26,6 +26,9 @@ import {
 	tallyTranscript,
 	type Tally,
 } from './sqlite-transcript.js';
+import {isMainKey, restOf} from '../../model/keys.js';
+import {ColdTranscripts} from './cold-transcripts.js';
+import {EarlierTranscripts, forwardReader} from './earlier-transcripts.js';
 
 /** The tables that say who wrote where, each with the columns that a write to it moves. */
 const summedColumns = {
@@ -43,6 +46,8 @@ export class SqliteStore implements Backend {
 	readonly format = 'sqlite';
 	readonly path: string;
 	readonly #rows: SqliteRows;
+	readonly #cold: ColdTranscripts;
+	readonly #earlier: EarlierTranscripts;
 	readonly #tallies = new Map<string, Tally>();
 	#isLoaded = false;
 	#hasReadRecent = false;
@@ -52,9 +57,13 @@ export class SqliteStore implements Backend {
 		private readonly database: ReadOnlyDatabase,
 		private readonly table: SessionTable,
 		private readonly legacyPath: string,
+		private readonly options: BackendOptions,
 	) {
 		this.path = database.path;
 		this.#rows = new SqliteRows(database, table);
+		this.#cold = new ColdTranscripts(database, path.join(this.#sessionsDir, 'cold'));
+		const isStored = (id: string) => database.from('session_windows', '1', 'WHERE session_id = ?', id).length > 0;
+		this.#earlier = new EarlierTranscripts(this.#sessionsDir, table, options.audit, isStored);
 	}
 
 	get #sessionsDir(): string {
@@ -106,7 +115,11 @@ export class SqliteStore implements Backend {
 	}
 
 	chats(session: Session): ChatRecord[] {
-		return readChats(this.database, session);
+		const chats = readChats(this.database, session);
+		// An import from 2026.7 gives a shared session a row for its last sender only, and no time of creation.
+		const wasImported =
+			session.createdAt === undefined && (isMainKey(session.key) || restOf(session.key).startsWith('direct:'));
+		return wasImported ? withEarlierSenders(chats, this.options.audit.chats(session)) : chats;
 	}
 
 	participants(session: Session): Participant[] {
@@ -122,12 +135,19 @@ export class SqliteStore implements Backend {
 		return key => this.#transcript(key, lastRowid);
 	}
 
-	transcriptReader(key: string): TranscriptReader {
+	transcriptReader(key: string, earliest: number): TranscriptReader {
 		const {database} = this;
+		const cold = this.#cold;
 		const sessionIds = database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : [];
-		return function* (from) {
-			for (const sessionId of sessionIds) yield* readTranscriptFrom(database, sessionId, from);
-		};
+		const earlier = forwardReader(() => this.#earlierOf(key), earliest);
+		function* read(from: number) {
+			yield* earlier(from);
+			for (const sessionId of sessionIds) {
+				yield* cold.from(sessionId, from);
+				yield* readTranscriptFrom(database, sessionId, from);
+			}
+		}
+		return from => withoutSecrets(read(from), this.options.hide);
 	}
 
 	chatLinks(chat: ChatOnAccount): ChatLink[] {
@@ -136,16 +156,23 @@ export class SqliteStore implements Backend {
 
 	*digest({key}: Session): Task<Digest> {
 		const digest = emptyDigest();
+		const add = (entry: TranscriptEntry) => addEntry(digest, entry);
+		yield* each(this.#earlierOf(key), add);
 		for (const sessionId of this.database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : []) {
-			const tally = yield* tallyTranscript(this.database, sessionId, this.#sessionsDir, this.#tallies.get(sessionId));
+			const tally = yield* tallyTranscript(this.database, sessionId, this.#tallies.get(sessionId));
 			if (tally.lastSeq >= longTranscript) this.#tallies.set(sessionId, tally);
 			addDigest(digest, tally.digest);
+			// A transcript is either in the table or cold, and a tally from before it went cold is still whole.
+			if (tally.lastSeq < 0) yield* each(this.#cold.all(sessionId), add);
 		}
 		return digest;
 	}
 
-	search(search: Search): Task<readonly Hit[]> {
-		return searchDatabase(this.database, id => readTranscript(this.database, id, this.#sessionsDir), search);
+	*search(search: Search, found: SearchResult): Task<void> {
+		yield* searchDatabase(this.database, id => this.#inAnyOrder(id), search, found);
+		if (search.part !== 'whole' || !this.#earlier.exist) return;
+		for (const {key} of this.rows()) yield* found.addFrom(key, this.#earlierOf(key));
+		yield* this.#earlier.searchUnowned(search, found);
 	}
 
 	sizes(): Task<Map<string, number>> {
@@ -153,17 +180,20 @@ export class SqliteStore implements Backend {
 	}
 
 	transcriptStartedAt({sessionId = ''}: Session): number | undefined {
-		return this.database.hasTable('transcript_events') ? readTranscriptStart(this.database, sessionId) : undefined;
+		if (!this.database.hasTable('transcript_events')) return undefined;
+		const stored = readTranscriptStart(this.database, sessionId);
+		const [first] = stored === undefined ? this.#cold.all(sessionId) : [];
+		return first?.kind === 'start' ? first.at : stored;
 	}
 
 	lacksMessages({sessionId = ''}: Session): boolean {
-		for (const entry of readTranscript(this.database, sessionId, this.#sessionsDir)) {
+		for (const entry of this.#inAnyOrder(sessionId)) {
 			if (isMessage(entry) || entry.kind === 'unreadable') return false;
 		}
 		return true;
 	}
 
-	*diskUse(): Task<DiskUse> {
+	*diskUse(measuredAbove = Infinity): Task<DiskUse> {
 		const owners = 'SELECT session_key FROM session_nodes WHERE current_session_id = ?';
 		const counted = () => ({kind: 'other', usedBy: []}) as const;
 		const files = [
@@ -171,7 +201,9 @@ export class SqliteStore implements Backend {
 			...(yield* filesIn(path.join(this.#sessionsDir, 'cold'), counted)),
 		];
 		const {bytes, walBytes} = this.health();
-		return {totalBytes: bytes + walBytes + bytesOf(files), files, pastTranscripts: yield* this.#pastTranscripts()};
+		const totalBytes = bytes + walBytes + bytesOf(files);
+		const contents = totalBytes > measuredAbove ? yield* readContents(this.database) : undefined;
+		return {totalBytes, files, pastTranscripts: yield* this.#pastTranscripts(), contents};
 	}
 
 	health(): DatabaseHealth {
@@ -206,8 +238,21 @@ export class SqliteStore implements Backend {
 	}
 
 	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {
-		for (const sessionId of this.#sessionIdsOf(key))
-			yield* readTranscript(this.database, sessionId, this.#sessionsDir, lastRowid);
+		const {hide} = this.options;
+		for (const sessionId of this.#sessionIdsOf(key)) {
+			yield* withoutSecrets(readTranscript(this.database, sessionId, lastRowid), hide);
+			yield* withoutSecrets(this.#cold.backwards(sessionId), hide);
+		}
+		yield* withoutSecrets(this.#earlierOf(key), hide);
+	}
+
+	#earlierOf(key: string): Iterable<TranscriptEntry> {
+		return this.#earlier.backwards(key, this.table.rows.get(key));
+	}
+
+	*#inAnyOrder(sessionId: string): Generator<TranscriptEntry> {
+		yield* readTranscript(this.database, sessionId);
+		yield* this.#cold.all(sessionId);
 	}
 
 	*#pastTranscripts(): Task<DiskUse['pastTranscripts']> {

@@ -1,30 +1,25 @@
-import {readFileSync} from 'node:fs';
-import path from 'node:path';
 import {decompress} from 'fzstd';
 import {addDigest, addEntry, emptyDigest, type Digest} from '../../model/digest.js';
 import {transcriptEntries, type TranscriptEntry} from '../../model/transcript.js';
 import {messageOf} from '../../util/failure.js';
 import type {Task} from '../../util/task.js';
 import {mebibyte, shortSize} from '../../util/units.js';
-import {asRecord, asText, parseRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
 type EventRow = [seq: number, storedAt: number, json: string | null, frame: Buffer | null, bytes: number | null];
-type ColdRow = {name: string; frame: Buffer | null; bytes: number; archivedAt: number};
 
 const eventsPerPage = 32;
 const largestEvent = 16 * mebibyte;
-const largestColdTranscript = 256 * mebibyte;
 
 /** The output buffer is sized from the row, so a hostile frame cannot claim more memory than the limit. */
-function inflate(frame: Uint8Array, bytes: number, limit: number): string {
-	if (bytes > limit) throw new Error(`it is over the limit of ${shortSize(limit)}`);
+function inflate(frame: Uint8Array, bytes: number): string {
+	if (bytes > largestEvent) throw new Error(`it is over the limit of ${shortSize(largestEvent)}`);
 	return new TextDecoder().decode(decompress(frame, new Uint8Array(bytes)));
 }
 
 function entriesOf([, storedAt, json, frame, bytes]: EventRow): TranscriptEntry[] {
 	try {
-		return transcriptEntries(json ?? inflate(frame ?? Buffer.of(), bytes ?? 0, largestEvent), storedAt);
+		return transcriptEntries(json ?? inflate(frame ?? Buffer.of(), bytes ?? 0), storedAt);
 	} catch (error) {
 		return [{at: storedAt, kind: 'unreadable', reason: `bad zstd frame: ${messageOf(error)}`}];
 	}
@@ -36,27 +31,10 @@ function selectEvents(database: ReadOnlyDatabase, json = 'event_json'): string {
 		FROM transcript_events WHERE session_id = ?`;
 }
 
-function coldEntries(database: ReadOnlyDatabase, sessionId: string, sessionsDir: string): TranscriptEntry[] {
-	if (!database.hasTable('session_transcript_cold_archives')) return [];
-	const sql = `SELECT archive_name AS name, archive_blob AS frame, raw_bytes AS bytes, archived_at AS archivedAt
-		FROM session_transcript_cold_archives WHERE session_id = ?`;
-	return database.all<ColdRow>(sql, sessionId).flatMap(({name, frame, bytes, archivedAt}) => {
-		try {
-			const stored = frame ?? readFileSync(path.join(sessionsDir, 'cold', path.basename(name)));
-			const records = inflate(stored, bytes, largestColdTranscript).split('\n').map(parseRecord);
-			const events = records.flatMap(record => asText(asRecord(record.row).event_json) ?? []);
-			return events.flatMap(json => transcriptEntries(json, archivedAt));
-		} catch (error) {
-			return [{at: archivedAt, kind: 'unreadable', reason: `cold transcript: ${messageOf(error)}`} as const];
-		}
-	});
-}
-
 /** One transcript, newest first. */
 export function* readTranscript(
 	database: ReadOnlyDatabase,
 	sessionId: string,
-	sessionsDir: string,
 	lastRowid = Number.MAX_SAFE_INTEGER,
 ): Generator<TranscriptEntry> {
 	const sql = `${selectEvents(database)} AND seq < ? AND +rowid <= ? ORDER BY seq DESC LIMIT ${eventsPerPage}`;
@@ -65,7 +43,6 @@ export function* readTranscript(
 		for (const row of rows) yield* entriesOf(row).reverse();
 		before = rows.at(eventsPerPage - 1)?.[0];
 	}
-	yield* coldEntries(database, sessionId, sessionsDir).reverse();
 }
 
 /** No index has the time, but events are stored in its order. So this halves the range until the first is found. */
@@ -108,29 +85,21 @@ export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: strin
 /** How far a transcript has been added up. */
 export type Tally = {readonly digest: Digest; readonly lastSeq: number};
 
-/** Adds what was written since an earlier tally. Tool results are most of a transcript, and are not parsed. */
-export function* tallyTranscript(
-	database: ReadOnlyDatabase,
-	sessionId: string,
-	sessionsDir: string,
-	earlier?: Tally,
-): Task<Tally> {
+/** Adds what was written since an earlier tally. Tool results are most of a transcript, and are parsed only if they look torn. */
+export function* tallyTranscript(database: ReadOnlyDatabase, sessionId: string, earlier?: Tally): Task<Tally> {
 	// Left out by a condition instead, they could make one page as long as the whole transcript.
-	const ifCounted = `iif(instr(event_json, '"usage"') OR instr(event_json, '"senderName"'), event_json, NULL)`;
+	const ifCounted = `iif(instr(event_json, '"usage"') OR instr(event_json, '"senderName"') OR event_json NOT LIKE '{%}', event_json, NULL)`;
 	const sql = `${selectEvents(database, ifCounted)} AND seq > ? ORDER BY seq LIMIT ${eventsPerPage}`;
 	const digest = emptyDigest();
 	if (earlier) addDigest(digest, earlier.digest);
 	let lastSeq = earlier?.lastSeq ?? -1;
-	let isEmpty = !earlier;
 	for (;;) {
 		const rows = database.tuples<EventRow>(sql, sessionId, lastSeq);
 		const counted = rows.filter(([, , json, frame]) => json ?? frame);
 		for (const entry of counted.flatMap(entriesOf)) addEntry(digest, entry);
 		lastSeq = rows.at(-1)?.[0] ?? lastSeq;
-		isEmpty &&= counted.length === 0;
 		if (rows.length < eventsPerPage) break;
 		yield;
 	}
-	if (isEmpty) for (const entry of coldEntries(database, sessionId, sessionsDir)) addEntry(digest, entry);
 	return {digest, lastSeq};
 }

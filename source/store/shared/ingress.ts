@@ -1,4 +1,5 @@
 import {placeAt, type Arrival} from '../../model/messages/arrival.js';
+import type {HideSecrets} from '../../model/secrets.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
 type Row = [
@@ -23,7 +24,10 @@ const isMessage = `(lane_key IS NOT NULL OR status != 'completed' OR channel_id 
 
 const afterAnyId = '\u{10FFFF}';
 
-function toArrival([queue, eventId, channel, accountId, status, laneKey, at, endedAt, attempts, error]: Row): Arrival {
+function toArrival(
+	[queue, eventId, channel, accountId, status, laneKey, at, endedAt, attempts, error]: Row,
+	hide: HideSecrets,
+): Arrival {
 	const id = `${placeAt(at)}\t${queue}\t${eventId}`;
 	return {
 		id,
@@ -35,7 +39,7 @@ function toArrival([queue, eventId, channel, accountId, status, laneKey, at, end
 		at,
 		endedAt: endedAt ?? undefined,
 		attempts,
-		error: error ?? undefined,
+		error: error ? hide(error) : undefined,
 	};
 }
 
@@ -43,7 +47,10 @@ const inOrder = (a: Arrival, b: Arrival) => (a.id < b.id ? -1 : 1);
 
 /** Every message that reached the gateway from a channel, read a page at a time. */
 export class Ingress {
-	constructor(private readonly database: ReadOnlyDatabase) {}
+	constructor(
+		private readonly database: ReadOnlyDatabase,
+		private readonly hide: HideSecrets,
+	) {}
 
 	/** The nearest arrivals short of a place, oldest first. */
 	before(place: string, limit: number): Arrival[] {
@@ -87,7 +94,7 @@ export class Ingress {
 	#fromEachPart(read: (queue: string, status: string) => Row[]): Arrival[] {
 		return this.#parts()
 			.flatMap(([queue, status]) => read(queue, status))
-			.map(toArrival)
+			.map(row => toArrival(row, this.hide))
 			.sort(inOrder);
 	}
 

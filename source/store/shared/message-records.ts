@@ -1,4 +1,5 @@
 import type {AuditedRun} from '../../model/messages/arrival.js';
+import type {HideSecrets} from '../../model/secrets.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 import {Ingress} from './ingress.js';
 import {TelegramCache} from './telegram-cache.js';
@@ -16,8 +17,11 @@ export class MessageRecords {
 	readonly #ingress: Ingress;
 	readonly #cache: TelegramCache;
 
-	constructor(private readonly database: ReadOnlyDatabase) {
-		this.#ingress = new Ingress(database);
+	constructor(
+		private readonly database: ReadOnlyDatabase,
+		hide: HideSecrets,
+	) {
+		this.#ingress = new Ingress(database, hide);
 		this.#cache = new TelegramCache(database);
 	}
 
@@ -41,7 +45,7 @@ export class MessageRecords {
 	}
 
 	runsStarted(from: number, to: number): RunStart[] {
-		const clause = `WHERE occurred_at BETWEEN ? AND ? AND +kind = 'agent_run' AND +status = 'started' ORDER BY occurred_at LIMIT 200`;
+		const clause = `WHERE occurred_at BETWEEN ? AND ? AND +kind = 'agent_run' AND +status = 'started' ORDER BY occurred_at`;
 		const columns = 'run_id, agent_id, session_key, session_id, occurred_at';
 		return this.database
 			.from<[string, string, string, string | null, number]>('audit_events', columns, clause, from, to)

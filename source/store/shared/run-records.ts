@@ -1,3 +1,4 @@
+import type {HideSecrets} from '../../model/secrets.js';
 import {asNumber, asText, parseRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
@@ -54,20 +55,24 @@ export class RunRecords {
 	/** The audit trail can be long, so it is read once and then only from where it ended. */
 	#unended?: {readonly since: number; readonly upTo: number; readonly runs: readonly RunStart[]};
 
-	constructor(private readonly database: ReadOnlyDatabase) {}
+	constructor(
+		private readonly database: ReadOnlyDatabase,
+		private readonly hide: HideSecrets,
+	) {}
 
 	jobs(): CronJob[] {
 		return this.database
 			.from<[string, string, string | null, number, string]>('cron_jobs', 'job_id, name, agent_id, enabled, state_json')
 			.map(([id, name, agentId, enabled, json]) => {
 				const state = parseRecord(json);
+				const lastError = asText(state.lastError);
 				return {
 					id,
 					name,
 					agentId: agentId ?? undefined,
 					enabled: Boolean(enabled),
 					lastStatus: asText(state.lastRunStatus ?? state.lastStatus),
-					lastError: asText(state.lastError),
+					lastError: lastError && this.hide(lastError),
 					lastRunAt: asNumber(state.lastRunAtMs),
 					lastDuration: asNumber(state.lastDurationMs),
 					lastDelivery: asText(state.lastDeliveryStatus),
@@ -105,7 +110,8 @@ export class RunRecords {
 			requester_session_key AS parent, label, status, delivery_status AS delivery,
 			ifnull(started_at, created_at) AS startedAt, ended_at AS endedAt, error
 			FROM task_runs WHERE runtime != 'cli' ORDER BY created_at DESC`;
-		return this.database.hasTable('task_runs') ? this.database.all<TaskRun>(sql) : [];
+		const tasks = this.database.hasTable('task_runs') ? this.database.all<TaskRun>(sql) : [];
+		return tasks.map(task => (task.error ? {...task, error: this.hide(task.error)} : task));
 	}
 
 	/** When each session's latest run began, if that was after a time and its end is not on record. It is by session id, or by key where the trail has no id. */

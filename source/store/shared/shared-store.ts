@@ -17,13 +17,17 @@ import {readRuntimeBindings} from './runtime-bindings.js';
 import {SignalLog} from './signal-log.js';
 import {Failure, optional} from '../../util/failure.js';
 import type {Problem} from '../../model/problem.js';
+import type {HideSecrets} from '../../model/secrets.js';
 
 /** What the shared database says. Only the tables named in this folder are read; its keys and tokens never are. */
 export type SharedFacts = {
 	readonly startedBy?: string;
+	/** The schema is newer than that of `startedBy`: a later release ran its doctor, or failed to start. */
+	readonly isMigratedSince?: boolean;
 	readonly createdBy?: string;
 	readonly lastBootAt?: number;
 	readonly bootId?: string;
+	readonly bootPid?: number;
 	readonly lease?: {readonly expiresAt: number; readonly host?: string};
 	readonly registry: ReadonlyArray<{readonly agentId: string; readonly path: string}>;
 	readonly log?: SignalLog;
@@ -59,12 +63,12 @@ export class SharedStore {
 	#isWritten = false;
 	#historyStamp = '';
 
-	constructor(stateDir: string, patience: number) {
+	constructor(stateDir: string, patience: number, hide: HideSecrets) {
 		this.path = path.join(stateDir, 'state', 'openclaw.sqlite');
 		this.#database = new ReadOnlyDatabase(this.path, patience);
-		this.#log = new SignalLog(this.#database);
-		this.#records = new MessageRecords(this.#database);
-		this.#runs = new RunRecords(this.#database);
+		this.#log = new SignalLog(this.#database, hide);
+		this.#records = new MessageRecords(this.#database, hide);
+		this.#runs = new RunRecords(this.#database, hide);
 		this.#pairing = {
 			tables: pairingInTables(this.#database),
 			files: pairingInFiles(path.join(stateDir, 'credentials')),
@@ -175,9 +179,9 @@ export class SharedStore {
 				?.trim();
 		// A second start that failed beside a running gateway is recorded too, as completed.
 		const bootColumns = database.columnsOf('gateway_boot_lifecycle');
-		const [boot] = this.#aboutInstall<{at: unknown; id?: unknown}>(
+		const [boot] = this.#aboutInstall<{at: unknown; id?: unknown; pid?: unknown}>(
 			'gateway_boot_lifecycle',
-			`max(started_at_ms) AS at${bootColumns.includes('boot_id') ? ', boot_id AS id' : ''}`,
+			`max(started_at_ms) AS at${bootColumns.includes('boot_id') ? ', boot_id AS id, pid' : ''}`,
 			bootColumns.includes('completed_at_ms') ? 'WHERE completed_at_ms IS NULL' : '',
 		);
 		const [lease] = this.#aboutInstall<{expiresAt: number; payload: string | null}>(
@@ -191,7 +195,10 @@ export class SharedStore {
 			: undefined;
 		const [known, bindings] = [this.facts.runtimeBindings, fromTable(() => readRuntimeBindings(database))];
 		const [startedBy, createdBy] = [versionIn('startup-migrations'), versionIn('primary')];
-		const pairing = this.#pairing[rulesFor(startedBy ?? newestRules.version).pairingIn];
+		const started = rulesFor(startedBy ?? newestRules.version);
+		const isMigratedSince =
+			started.knowsSessionKeys && Number(database.value('PRAGMA user_version')) > started.sharedSchema;
+		const pairing = this.#pairing[(isMigratedSince && started.isExact ? newestRules : started).pairingIn];
 		const messageStamp = this.#stampOf([...this.#records.signs, () => pairing.stamp()]);
 		const latestArrivalAt =
 			messageStamp === this.facts.messageStamp
@@ -199,9 +206,11 @@ export class SharedStore {
 				: optional(fromTable(() => this.#records.ingress?.before(endOfArrivals, 1)[0]?.at));
 		return {
 			startedBy,
+			isMigratedSince,
 			createdBy,
 			lastBootAt: asNumber(boot?.at),
 			bootId: asText(boot?.id),
+			bootPid: asNumber(boot?.pid),
 			lease: lease && {expiresAt: lease.expiresAt, host: asText(asRecord(parseRecord(lease.payload).owner).host)},
 			registry: this.#aboutInstall('agent_databases', 'agent_id AS agentId, path'),
 			log,

@@ -1,3 +1,4 @@
+import type {HideSecrets} from '../../model/secrets.js';
 import type {Head, SignalEvent} from '../../model/signals/events.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
@@ -38,7 +39,10 @@ function conditions({key, agentId, kinds, words = [], since, upTo}: EventFilter)
 
 /** The signal log, read a page at a time. It is never held in memory. */
 export class SignalLog {
-	constructor(private readonly database: ReadOnlyDatabase) {}
+	constructor(
+		private readonly database: ReadOnlyDatabase,
+		private readonly hide: HideSecrets,
+	) {}
 
 	/** Ascending, starting above the sequence. */
 	after(sequence: number, limit: number, filter: EventFilter = {}): SignalEvent[] {
@@ -90,6 +94,13 @@ export class SignalLog {
 		const query = `${selectEvents} WHERE sequence ${comparison} ?${sql} ORDER BY sequence ${order} LIMIT ?`;
 		return this.database
 			.all<SignalEvent & {isJson: number | null}>(query, sequence, ...values, limit)
-			.map(({isJson, ...row}) => (isJson ? {...row, payload: JSON.parse(String(row.payload)) as unknown} : row));
+			.map(({isJson, ...row}) => {
+				// The summary or the payload of a failure can quote its error.
+				const hide = (value: unknown) => (typeof value === 'string' ? this.hide(value) : value);
+				const payload: unknown = isJson
+					? JSON.parse(String(row.payload), (_, value) => hide(value))
+					: hide(row.payload);
+				return {...row, summary: hide(row.summary) as SignalEvent['summary'], payload};
+			});
 	}
 }

@@ -30,6 +30,7 @@ const gateways = {
 	down: warn('gateway down'),
 	copy: warn('copy of a live store'),
 	unseen: warn('gateway elsewhere'),
+	unknown: warn('gateway unknown'),
 };
 
 const spread = (left: Line, right: Line, width: number): Line => [...fit(left, width - lineWidth(right)), ...right];

@@ -11,15 +11,15 @@ import {onSession} from './session.js';
 
 /** The one table behind the handlers, the footer, the help and the manual. The first binding that applies wins. */
 export const keyGroups: readonly KeyGroup[] = [
+	{title: 'In an action’s preview', when: ({state}) => isAsking(state), bindings: confirming},
+	{title: 'In the palette', when: ({state}) => state.dialog?.kind === 'palette', bindings: inPalette},
+	{title: 'In any other dialog', when: ({state}) => state.dialog !== undefined && !isTyping(state), bindings: dialogs},
+	{title: 'While typing', when: ({state}) => state.editing !== undefined && !state.dialog, bindings: typing},
 	{
 		title: 'While an action runs',
 		when: ({state}) => state.progress !== undefined && isBrowsing(state),
 		bindings: acting,
 	},
-	{title: 'In an action’s preview', when: ({state}) => isAsking(state), bindings: confirming},
-	{title: 'In the palette', when: ({state}) => state.dialog?.kind === 'palette', bindings: inPalette},
-	{title: 'In any other dialog', when: ({state}) => state.dialog !== undefined && !isTyping(state), bindings: dialogs},
-	{title: 'While typing', when: ({state}) => state.editing !== undefined && !state.dialog, bindings: typing},
 	{title: 'In any field', when: ({state}) => isTyping(state), bindings: inField},
 	...views.map(({id, title, keys}): KeyGroup => ({
 		title,

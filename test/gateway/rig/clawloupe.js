@@ -15,6 +15,13 @@ export async function commandMeanwhile(words) {
 	return JSON.parse(stdout);
 }
 
+/** Runs a command as an operator who pastes it would. It throws unless the command succeeds. */
+export function paste(line) {
+	const running = promisify(execFile)('sh', ['-c', line], {env: gateway.env, cwd: gateway.root});
+	running.child.stdin.end();
+	return running;
+}
+
 export function answer(words, options) {
 	const result = command(words, options);
 	expect(result.status, result.stdout + result.stderr).toBe(0);

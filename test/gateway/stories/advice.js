@@ -1,24 +1,15 @@
-import {execFile} from 'node:child_process';
 import {readFileSync} from 'node:fs';
-import {promisify} from 'node:util';
 import Database from 'better-sqlite3';
 import {expect, test} from 'vitest';
 import {writeFiles} from '../../support/folders.js';
 import {withFragment} from '../../support/fragments.js';
 import {ada, mainKey} from '../rig/chats.js';
-import {answer, command, storedRows} from '../rig/clawloupe.js';
+import {answer, command, paste, storedRows} from '../rig/clawloupe.js';
 import {gateway} from '../rig/gateway.js';
 import {hasSqliteStore, since} from '../rig/release.js';
 
 const findingOf = (id, ...flags) => command(['check', ...flags]).json.findings.find(finding => finding.id === id);
 const readConfig = () => JSON.parse(readFileSync(`${gateway.stateDir}/openclaw.json`, 'utf8'));
-
-/** Runs a command as an operator who pastes it would. It throws unless the command succeeds. */
-function paste(line) {
-	const running = promisify(execFile)('sh', ['-c', line], {env: gateway.env, cwd: gateway.root});
-	running.child.stdin.end();
-	return running;
-}
 
 function leaveFreePages(file) {
 	const database = new Database(file);

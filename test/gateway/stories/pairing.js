@@ -5,7 +5,7 @@ import {copyOf} from '../../support/folders.js';
 import {ask, open} from '../../support/program.js';
 import {socketSpy} from '../../support/socket-spy.js';
 import {ada} from '../rig/chats.js';
-import {answer, command, openUi} from '../rig/clawloupe.js';
+import {answer, command, commandMeanwhile, openUi} from '../rig/clawloupe.js';
 import {ports, token} from '../rig/config.js';
 import {changedBetween, contentsOf} from '../rig/footprint.js';
 import {gateway, patience} from '../rig/gateway.js';
@@ -39,8 +39,10 @@ export function pairing() {
 		expect([existsSync(devicesFile()), await pairedDevices()]).toEqual([false, []]);
 	});
 
-	test('connect pairs a device that may only read, and keeps no shared secret', async () => {
-		const {deviceId} = answer(['connect', '--yes']);
+	test('three connects at once pair one device that may only read, and keep no shared secret', async () => {
+		const results = await Promise.all([1, 2, 3].map(() => commandMeanwhile(['connect', '--yes'])));
+		const [{deviceId}] = results;
+		expect(results).toMatchObject([{deviceId}, {deviceId}, {deviceId}]);
 		expect(await pairedDevices()).toMatchObject([{deviceId, scopes: ['operator.read']}]);
 		expect(statSync(devicesFile()).mode & 0o777).toBe(0o600);
 		expect(readFileSync(devicesFile(), 'utf8')).not.toContain(token);

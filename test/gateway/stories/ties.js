@@ -2,6 +2,7 @@ import {execFileSync} from 'node:child_process';
 import {existsSync, writeFileSync} from 'node:fs';
 import {expect, onTestFinished, test} from 'vitest';
 import {writeFiles} from '../../support/folders.js';
+import {ask} from '../../support/program.js';
 import {nodeOf} from '../../support/toolchain.js';
 import {cleo} from '../rig/chats.js';
 import {answer, command, commandMeanwhile, storedRows} from '../rig/clawloupe.js';
@@ -168,11 +169,39 @@ export function ties() {
 		await gateway.restartWith({maintenance: {mode: 'warn', archiveDashboardAfter: '1s'}});
 		const result = await commandMeanwhile(['cleanup', '--enforce', '--yes']);
 		expect(result.effects).toContainEqual(expect.stringContaining(`Archiving ${key} removes its worktree ${folder}`));
-		expect(result).toMatchObject({ok: true, ties: [{kind: 'worktree', actual: 'ended'}, {id, actual: 'kept'}]});
+		expect(result).toMatchObject({
+			ok: true,
+			ties: [
+				{kind: 'worktree', actual: 'ended'},
+				{id, actual: 'kept'},
+			],
+		});
 		expect(existsSync(folder)).toBe(false);
 		await gateway.call('cron.run', {id, mode: 'force'});
 		await soon(() => answer(['runs']).jobs.find(job => job.id === id).lastError).toContain('is archived');
 	});
+
+	test('the advice for a twin with ":dm:" archives it', async () => {
+		const twin = `agent:main:telegram:dm:${cleo.id}`;
+		await gateway.hear(cleo);
+		await gateway.runTurn(twin);
+		const twins = () => command(['check']).json.findings.find(({id}) => id === 'key-twins');
+		expect(twins().fix.command).toContain(`archive -- ${twin}`);
+		expect([(await act('archive', twin)).ok, twins()]).toEqual([true, undefined]);
+	});
+
+	test.runIf(!hasSqliteStore)(
+		'a gateway whose lock is out of sight, as in a container, is not taken for down',
+		async () => {
+			holdModel();
+			const {text} = await gateway.startTurn('agent:main:busy');
+			await soon(() => gateway.mocks.model.promptFor(text)).toBeDefined();
+			const outside = words => ask(gateway.stateDir, words, {env: {...gateway.env, TMPDIR: gateway.root}}).json;
+			const {gateway: state, findings} = outside(['check']);
+			expect([state, findings.filter(({id}) => id === 'stuck-running')]).toEqual(['unseen', []]);
+			expect(outside(['cleanup', '--enforce', '--yes']).error.code).toBe('not-owner');
+		},
+	);
 
 	test('a delete says that Telegram’s cache keeps the chat’s text, and it does', async () => {
 		const text = await gateway.hear(cleo);

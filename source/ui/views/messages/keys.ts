@@ -43,9 +43,13 @@ async function seekTrouble({ui, finished, ask, dispatch, say}: Controls, steps: 
 	const seek = (from: string) => ask('nextTrouble', {filter: filterOf(ui.state, 'messages'), from, by});
 	// The rows at hand come first, since the source may be busy reading the next page.
 	const ahead = rows.filter(({id, trouble}) => trouble && selected && (by > 0 ? id > selected.id : id < selected.id));
-	const next = selected && !isFollowing ? (ahead.at(by > 0 ? 0 : -1)?.id ?? (await seek(selected.id))) : undefined;
-	const id = next ?? (await seek(by > 0 ? '' : endOfArrivals));
+	const near = ahead.at(by > 0 ? 0 : -1);
+	const next =
+		selected && !isFollowing ? (near ? {id: near.id, searched: undefined} : await seek(selected.id)) : undefined;
+	// It goes round only from a true end of the record.
+	const {id, searched} = next && (next.id ?? next.searched) ? next : await seek(by > 0 ? '' : endOfArrivals);
 	if (id) dispatch(selectMessage(id));
+	else if (searched) say(`None in the next ${searched} messages. "clawloupe messages is:unanswered" looks at all.`);
 	else say('No drop or failure was found.');
 }
 

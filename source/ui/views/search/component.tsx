@@ -2,9 +2,9 @@ import type {ReactNode} from 'react';
 import type {Clock} from '../../../model/reset.js';
 import type {HitRow} from '../../../questions/search.js';
 import type {Block} from '../../../terminal/flow.js';
-import {dim, strong} from '../../../terminal/line.js';
+import {dim, strong, warn} from '../../../terminal/line.js';
 import {count} from '../../../util/values.js';
-import {hitColumns} from '../../../wording/search.js';
+import {hitColumns, noHits} from '../../../wording/search.js';
 import {fullTime} from '../../../wording/time.js';
 import {useScreen} from '../../components/context.js';
 import {Detail} from '../../components/detail.js';
@@ -22,13 +22,17 @@ const hitBlocks = ({name, key, at, snippet}: HitRow, clock: Clock): Block[] => [
 export function Search({list}: Props): ReactNode {
 	const {state, overview} = useScreen();
 	const text = filterOf(state, 'search').trim();
-	const {total = 0, isCut, isSearching} = list.value ?? {};
+	const {total = 0, isCut, isSearching, gaps = []} = list.value ?? {};
 	const isBusy = isSearching === true || list.isPending;
 	const hits = isCut ? `the newest ${total} hits` : count(total, 'hit');
-	const none = isBusy ? 'Searching…' : 'No turn has all of those words.';
+	const none = isBusy ? 'Searching…' : noHits(gaps.length + overview.problems.length > 0);
 	return (
 		<>
-			<Pane id="hits" title={['Find', text, text && hits, text && isBusy && 'searching…']} answer={list}>
+			<Pane
+				id="hits"
+				title={['Find', text, text && hits, text && isBusy && 'searching…', gaps.length > 0 && 'partial']}
+				answer={list}
+			>
 				<Table
 					list={list}
 					columns={hitColumns(overview.clock, searchState.of(state).showsText)}
@@ -36,8 +40,13 @@ export function Search({list}: Props): ReactNode {
 				/>
 			</Pane>
 			<Pane id="hit" title="Turn">
-				{list.selected ? (
-					<Detail blocks={hitBlocks(list.selected, overview.clock)} />
+				{list.selected || gaps.length > 0 ? (
+					<Detail
+						blocks={[
+							...(list.selected ? hitBlocks(list.selected, overview.clock) : []),
+							...gaps.map(({message}) => [warn(message)]),
+						]}
+					/>
 				) : (
 					<Notice text="No turn is selected." />
 				)}
