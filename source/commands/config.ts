@@ -1,3 +1,4 @@
+import {doctorStep, validateStep} from '../config/startup.js';
 import {bullet, paragraphs} from '../terminal/flow.js';
 import {accent, bad, dim, good, warn} from '../terminal/line.js';
 import {toJson} from '../util/quoting.js';
@@ -24,7 +25,7 @@ export const runConfig: Command = ({ask, overview: {release, clock, zoneSource, 
 	const willMigrate = startup === 'migrates';
 	const said = connection.config?.issues.length ? connection.config.issues : ['The running gateway rejected the file.'];
 	const gatewayIssues = said.map(message => ({path: '', message, retired: false, variable: null}));
-	const nextStep = `${verdict.needsDoctor ? 'Run "openclaw doctor --fix".' : 'Mend the file.'} Leave the gateway as it is until "openclaw config validate" passes.`;
+	const nextStep = `${verdict.needsDoctor ? doctorStep : 'Mend the file.'} ${validateStep}`;
 	const heading =
 		verdict.uncorrected > 0
 			? `Corrected form, which leaves ${count(verdict.uncorrected, 'issue')} to mend:`

@@ -27,3 +27,9 @@ export const uncheckedIn = ({rules}: Config): string[] => [
 
 export const uncheckedInWords = (config: Config): string =>
 	`Not checked: ${uncheckedIn(config).join('; ')}. "openclaw config validate" checks those.`;
+
+/** The doctor refuses to run beside a gateway. */
+export const doctorStep =
+	'With the gateway stopped, have "openclaw doctor --fix" rewrite the retired keys, since deleting one loses its setting.';
+
+export const validateStep = 'A gateway may not come up again until "openclaw config validate" passes.';

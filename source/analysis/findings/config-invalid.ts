@@ -3,7 +3,7 @@ import {cite, describeIssue, isFromNewer, lastTouchedVersion, reviseConfig, type
 import {correctionOf} from '../../config/correct.js';
 import {fileConfigOf} from '../../config/last-good.js';
 import {isUnmarked, looseRoster} from '../../config/roster-migration.js';
-import {startupInWords} from '../../config/startup.js';
+import {doctorStep, startupInWords, validateStep} from '../../config/startup.js';
 import {isGatewayRunning} from '../../model/connection.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {asRecord, count, unique} from '../../util/values.js';
@@ -38,12 +38,12 @@ function fixFor(snapshot: Snapshot, config: Config): Fix {
 				`OpenClaw ${lastTouchedVersion(config.loaded) ?? ''} wrote this file. Run that release, or restore the config from before it. Delete nothing.`,
 			edits.length > 0 && !isAllRetired && 'Use the corrected form.',
 			toDo && `Still to do by hand: ${toDo}.`,
-			needsDoctor && 'Have "openclaw doctor --fix" rewrite the retired keys, since deleting one loses its setting.',
+			needsDoctor && doctorStep,
 			edits.length > 0 &&
 				isAllRetired &&
 				(remaining.length > 0 ? 'The corrected form is part of what it will do.' : 'Or use all of the corrected form.'),
 			workspaceNote(config),
-			'Leave the gateway as it is until "openclaw config validate" passes.',
+			validateStep,
 		]
 			.filter(Boolean)
 			.join(' '),

@@ -29,13 +29,13 @@ const selectRows = `SELECT rowid, text, (SELECT session_key FROM session_windows
 const isWanted = 'CAST(timestamp AS REAL) >= ?';
 
 function* matching(database: ReadOnlyDatabase, phrases: string, found: SearchResult): Generator<Row[]> {
-	const below = `${index} MATCH ? AND rowid < CAST(? AS INTEGER)`;
-	const pageEnd = `SELECT rowid FROM ${index} WHERE ${below} ORDER BY rowid DESC LIMIT 1 OFFSET ?`;
-	const sql = `${selectRows} WHERE ${below} AND rowid >= CAST(? AS INTEGER) AND ${isWanted} ORDER BY rowid DESC`;
-	for (let before: unknown = Number.MAX_SAFE_INTEGER; before !== undefined;) {
-		const end = database.value(pageEnd, phrases, before, found.isFull ? rowsPerScan : rowsPerPage);
-		yield database.tuples(sql, phrases, before, end ?? Number.MIN_SAFE_INTEGER, found.oldestWanted);
-		before = end;
+	const rowids = JSON.parse(
+		String(database.value(`SELECT json_group_array(rowid) FROM ${index} WHERE ${index} MATCH ?`, phrases)),
+	) as number[];
+	const sql = `${selectRows} WHERE rowid IN (SELECT value FROM json_each(?)) AND ${isWanted}`;
+	while (rowids.length > 0) {
+		const page = rowids.splice(-(found.isFull ? rowsPerScan : rowsPerPage));
+		yield database.tuples(sql, JSON.stringify(page), found.oldestWanted);
 	}
 }
 

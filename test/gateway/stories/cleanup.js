@@ -119,8 +119,7 @@ export function cleanup() {
 		const stateDir = copyState();
 		const ui = await openUi({stateDir});
 		await select(ui, draft);
-		// The lock of a JSON store lies outside the directory, so its copy looks like any stopped store.
-		expect(ui.lines[0]).toContain(hasSqliteStore ? 'copy of a live store' : 'gateway down');
+		expect(ui.lines[0]).toContain('copy of a live store');
 		for (const key of ['r', 'p', 'a']) {
 			expect(await propose(ui, key)).toMatch(/^Nothing was changed Refused: .*\bcopy\b/);
 			await closeDialog(ui);
