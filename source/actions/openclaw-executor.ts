@@ -1,5 +1,5 @@
 import type {CleanupOptions} from '../analysis/cleanup.js';
-import {routerOf, storeOf} from '../analysis/lookup.js';
+import {storeOf} from '../analysis/lookup.js';
 import type {Environment} from '../config/files/locate.js';
 import {secretsIn} from '../config/secrets.js';
 import {secretHider} from '../model/secrets.js';
@@ -45,7 +45,7 @@ export class OpenclawExecutor implements Executor {
 		requireNoRedirection(snapshot);
 		const port = snapshot.gateway.state === 'up' ? requireOwningGateway(snapshot) : undefined;
 		// Without `--store`, openclaw first tries whichever gateway the config names, which for a copy is the original's.
-		const store = port ? [] : ['--store', storeOf(snapshot, agentId)?.queries?.path ?? ''];
+		const store = port ? [] : ['--store', storeOf(snapshot, agentId)?.live?.path ?? ''];
 		const agent = port || snapshot.release.rules.storeFlagTakesAgent ? ['--agent', agentId] : [];
 		const options = [
 			fixDmScope && '--fix-dm-scope',
@@ -66,7 +66,7 @@ export class OpenclawExecutor implements Executor {
 
 	cleanupOptions({gateway, release, config}: Snapshot, agentId: string, options: CleanupOptions): CleanupOptions {
 		const isTakenForDefault =
-			gateway.state !== 'up' && !release.rules.storeFlagTakesAgent && agentId !== routerOf(config).owner.agentId;
+			gateway.state !== 'up' && !release.rules.storeFlagTakesAgent && agentId !== config.router().owner.agentId;
 		return isTakenForDefault ? {...options, fixDmScope: false} : options;
 	}
 

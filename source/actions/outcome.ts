@@ -88,7 +88,7 @@ export function observe(shown: Preview, covered: ReadonlySet<string>, snapshot: 
 		const {agentId, key} = before;
 		const store = storeOf(snapshot, agentId);
 		const after = store?.get(key);
-		const isUnreadable = !store?.queries || (!after && store.problems.length > 0);
+		const isUnreadable = !store?.live || (!after && store.problems.length > 0);
 		const actual = isUnreadable ? 'unreadable' : whatHappened(before, after, request.kind);
 		const compared = attempted && actual === planned ? attempt(() => compareTies(shown, before, snapshot, finder)) : [];
 		if (compared instanceof Failure) return {agentId, key, planned, actual: 'unreadable', asPlanned: false, attempted};

@@ -1,5 +1,5 @@
 import {areLimitsKnown, cleanupInput, planStores, type CleanupOptions, type CleanupPlan} from '../analysis/cleanup.js';
-import {routerOf} from '../analysis/lookup.js';
+import {rowsIn} from '../analysis/lookup.js';
 import {Ties, type TieKind} from '../analysis/ties.js';
 import {deliveryChatOf} from '../model/chat-records.js';
 import {planCleanup, type PlannedRow} from '../model/cleanup/plan.js';
@@ -15,7 +15,7 @@ import type {ReachedTie} from './session/action.js';
 function liveRowsRetired({stores}: CleanupPlan, {config}: Snapshot): string[] {
 	const isInUse = (session: Session) => {
 		const record = deliveryChatOf(session);
-		return record !== undefined && routeMessage(routerOf(config), record).sessionKey === session.key;
+		return record !== undefined && routeMessage(config.router(), record).sessionKey === session.key;
 	};
 	const live = stores.flatMap(({rows}) => rows.filter(row => row.pass === 'dm-scope' && isInUse(row.session)));
 	return live
@@ -71,9 +71,7 @@ function tiesReached(rows: readonly PlannedRow[], ties: Ties): Map<string, Reach
 }
 
 export function previewCleanup({executor, clock}: ActionContext, snapshot: Snapshot, options: CleanupOptions) {
-	const unmigrated = snapshot.stores.find(
-		store => store.queries && store.queries.format !== snapshot.release.rules.store,
-	);
+	const unmigrated = snapshot.stores.find(store => store.live && store.live.format !== snapshot.release.rules.store);
 	if (unmigrated)
 		throw refusal(
 			'not-possible',
@@ -120,8 +118,9 @@ export function upkeepDue(snapshot: Snapshot, {targets}: SessionRequest, now: nu
 	const written = areLimitsKnown(config)
 		? stores.filter(store => targets.some(({agentId}) => agentId === store.agentId))
 		: [];
-	const due = written.flatMap(({agentId, queries}) => {
-		const input = queries && cleanupInput(config, agentId, queries, now);
+	const due = written.flatMap(store => {
+		const {agentId, live} = store;
+		const input = live && cleanupInput(config, agentId, rowsIn(snapshot, store), now);
 		return input?.limits.mode === 'enforce'
 			? finish(planCleanup({...input, automatic: true})).filter(row => row.pass)
 			: [];

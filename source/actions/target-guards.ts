@@ -32,10 +32,10 @@ export function requireNoRedirection({config, gateway, location, stores}: Snapsh
 	if (gateway.state === 'up') return;
 
 	const here = realPath(location.stateDir);
-	for (const {agentId, place, queries} of stores.filter(store => store.queries)) {
+	for (const {agentId, place, live} of stores.filter(store => store.live)) {
 		const named = configuredStorePath(location, config.loaded, agentId);
 		const isRebased = named !== undefined && named !== place.jsonPath && named !== place.sqlitePath;
-		const leaves = [queries?.path, place.jsonPath].some(file => file && !isInside(here, realPath(file)));
+		const leaves = [live?.path, place.jsonPath].some(file => file && !isInside(here, realPath(file)));
 		if (isRebased || (leaves && !location.isDefault)) {
 			throw refusal(
 				'redirected',

@@ -6,8 +6,14 @@ import type {InboundRoute} from '../model/routing/inbound.js';
 import type {Router} from '../model/routing/route.js';
 import {sendVerdict, type SendSubject} from '../model/send-policy.js';
 import {isRoom} from '../model/session.js';
+import type {Approval} from '../store/shared/pairing.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {findSession, routerOf} from './lookup.js';
+import {findSession} from './lookup.js';
+
+export const approvalsOn = ({shared}: Snapshot, channel: string, accountId: string): Approval[] =>
+	shared.approvals.filter(
+		({account}) => account === `${channel}-${accountId}` || (account === channel && accountId === 'default'),
+	);
 
 /** `at` is when the message was written, before which its sender must have been approved. */
 export function admissionOf(
@@ -18,8 +24,8 @@ export function admissionOf(
 	at = Infinity,
 ): Admission {
 	const {channel, accountId, peer} = route.message;
-	const approvals = peer.kind === 'direct' ? snapshot.shared.pairing?.approvals(channel, accountId) : undefined;
-	const approved = (approvals ?? []).flatMap(approval => (approval.at <= at ? approval.senderId : []));
+	const approvals = peer.kind === 'direct' ? approvalsOn(snapshot, channel, accountId) : [];
+	const approved = approvals.flatMap(approval => (approval.at <= at ? approval.senderId : []));
 	const session = route.sessionKey ? findSession(snapshot, route.sessionKey, route.agentId) : undefined;
 	return admit(router, route, {...writer, approved, activation: session?.groupActivation});
 }
@@ -36,6 +42,6 @@ export type Withheld = {readonly by: Withholding['by']; readonly source?: string
 
 /** The same with its line of the config. */
 export function withheldIn(config: Config, session: SendSubject, inRoom?: boolean): Withheld | undefined {
-	const withholding = config.settings && withholdingOf(routerOf(config), session, inRoom);
+	const withholding = config.settings && withholdingOf(config.router(), session, inRoom);
 	return withholding && {by: withholding.by, source: withholding.source && cite(config, withholding.source)};
 }

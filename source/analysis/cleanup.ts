@@ -12,10 +12,13 @@ import {
 import type {Protection} from '../model/cleanup/protections.js';
 import {isCronRunKey} from '../model/keys.js';
 import type {Rules} from '../model/releases.js';
-import type {StoreQueries} from '../store/sessions/backend.js';
+import type {Session} from '../model/session.js';
+import type {LiveStore} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
-import type {Task} from '../util/task.js';
+import {derivedTask} from '../util/derived.js';
+import {finish, type Task} from '../util/task.js';
 import {groupBy} from '../util/values.js';
+import {rowsIn} from './lookup.js';
 
 export type CleanupOptions = {
 	readonly fixDmScope?: boolean;
@@ -80,17 +83,10 @@ function limitsIn(config: Config): Limits {
 	return cronDoubt ? {...limits, cronRetention: undefined, cronDoubt} : limits;
 }
 
-export function cleanupInput(config: Config, agentId: string, queries: StoreQueries, now: number): CleanupInput {
+export function cleanupInput(config: Config, agentId: string, sessions: readonly Session[], now: number): CleanupInput {
 	const settings = requireSettings(config);
 	const {rules} = config;
-	return {
-		agentId,
-		sessions: queries.rows(),
-		rules,
-		now,
-		limits: limitsIn(config),
-		dmScope: settings.session?.dmScope ?? 'main',
-	};
+	return {agentId, sessions, rules, now, limits: limitsIn(config), dmScope: settings.session?.dmScope ?? 'main'};
 }
 
 function totalsOf(rowLists: ReadonlyArray<readonly PlannedRow[]>): Totals {
@@ -126,6 +122,11 @@ const historiesIn = ({pastTranscripts}: DiskUse): History[] =>
 		.map(([key, past]) => ({key, windows: past.length + 1, oldestAt: past[0]?.updatedAt ?? 0}))
 		.sort((a, b) => b.windows - a.windows);
 
+const diskUseOf = derivedTask(function* (_: Snapshot, live: LiveStore, measuredAbove: number | undefined) {
+	const use = yield* live.diskUse(measuredAbove);
+	return {use, histories: historiesIn(use)};
+});
+
 /** What an enforcing run would do to every readable store, whatever `maintenance.mode` says. */
 export function* planStores(
 	snapshot: Snapshot,
@@ -137,26 +138,35 @@ export function* planStores(
 	const {rules} = config;
 	const limits = limitsIn(config);
 	const stores: StorePlan[] = [];
-	for (const {agentId, queries} of snapshot.stores) {
-		if (!queries) continue;
+	for (const store of snapshot.stores) {
+		const {agentId, live} = store;
+		if (!live) continue;
 		const {fixDmScope, fixMissing, activeKey} = optionsFor(agentId);
-		const input = cleanupInput(config, agentId, queries, now);
-		const lacksMessages = fixMissing ? queries.lacksMessages.bind(queries) : undefined;
+		const input = cleanupInput(config, agentId, rowsIn(snapshot, store), now);
+		const lacksMessages = fixMissing ? live.lacksMessages.bind(live) : undefined;
 		const rows = yield* planCleanup({...input, fixDmScope, activeKey, lacksMessages});
-		const use = yield* queries.diskUse(limits.disk && nearlyFull * limits.disk.maxBytes);
+		const {use, histories} = yield* diskUseOf(snapshot, live, limits.disk && nearlyFull * limits.disk.maxBytes);
 		const disk = planDisk(rows, {use, limits, rules, now});
 		yield;
 		stores.push({
 			agentId,
-			path: queries.path,
+			path: live.path,
 			rows,
 			disk,
 			totals: totalsOf([rows]),
 			upkeep: upkeepOf(rows, input),
-			histories: historiesIn(use),
+			histories,
 		});
 	}
 	return {now, rules, limits, options, stores, totals: totalsOf(stores.map(store => store.rows))};
+}
+
+/** What a plan would do with a row that has changed since. A row that was just written is last in line for the caps. */
+export function planAlone({config}: Snapshot, {now}: CleanupPlan, session: Session): PlannedRow | undefined {
+	const at = Math.max(now, session.updatedAt ?? 0);
+	return areLimitsKnown(config)
+		? finish(planCleanup(cleanupInput(config, session.agentId, [session], at)))[0]
+		: undefined;
 }
 
 /** For an answer that is still of use without the plan. */

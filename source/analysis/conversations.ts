@@ -3,7 +3,6 @@ import {rulesExplain} from '../model/routing/explain.js';
 import type {Message} from '../model/routing/message.js';
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {required} from '../util/failure.js';
 import {each, type Task} from '../util/task.js';
 import {fold} from '../util/values.js';
 import {linkNamesOf} from './lookup.js';
@@ -45,7 +44,7 @@ export function messageFrom(record: NamedChatRecord, known?: Message): Conversat
 export function* findConversations(snapshot: Snapshot): Task<Conversation[]> {
 	const found = new Map<string, Conversation>();
 	const linkNames = new Set([snapshot.savedConfig, snapshot.config].flatMap(linkNamesOf));
-	const boundKeys = new Set(required(snapshot.shared.runtimeBindings).map(binding => binding.targetKey));
+	const boundKeys = new Set(snapshot.shared.runtimeBindings.map(binding => binding.targetKey));
 	yield* each(snapshot.sessions, session => {
 		for (const record of chatsIn(snapshot, session)) {
 			const id = chatIdOf(record);

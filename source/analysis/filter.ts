@@ -40,7 +40,7 @@ export function filterSessions(all: readonly Session[], query: string, facts: Fi
 	const corrections: Array<[string, string]> = [];
 	if (!query.trim()) return {sessions: all, corrections};
 	const exact = snapshot.stores.flatMap(store => store.get(query.trim()) ?? store.get(fold(query)) ?? []);
-	let rows = searchable(all, digests);
+	let rows = searchable(snapshot, all, digests);
 	const having = (word: string) => {
 		const isIn = containing(word);
 		return rows.filter(({text}) => isIn(text));

@@ -16,17 +16,19 @@ const severalSessions = (typed: string, sessions: readonly Session[]) =>
 	);
 
 /** The one session that a key, a name, a peer id or a fragment means. A whole key means only its own. */
-export function findByName(snapshot: Snapshot, typed: string, digests: () => Digests): Session | undefined {
+export function findByName(snapshot: Snapshot, typed: string, readDigests: () => Digests): Session | undefined {
 	const exact = resolveSession(snapshot, typed);
 	const wanted = searchForm(typed).trim();
-	if (exact || !wanted || parseAgentKey(wanted) || snapshot.shared.log?.headsOf(typed).length) return exact;
+	if (exact || !wanted || parseAgentKey(wanted) || snapshot.live.signals?.headsOf(typed).length) return exact;
 	const isWordOf = (name: string) => ` ${searchForm(name)} `.includes(` ${wanted} `);
 	const hasFragment = containing(wanted);
+	let digests: Digests | undefined;
 	const fits: Array<(session: Session) => boolean> = [
 		session => [nameOf(session), peerIdOf(session), session.sessionId].some(text => searchForm(text) === wanted),
 		session => isWordOf(nameOf(session)),
-		session => writersOf(session, digests()).some(([id, name]) => searchForm(id) === wanted || isWordOf(name)),
-		session => hasFragment(searchTextOf(session)),
+		session =>
+			writersOf(session, (digests ??= readDigests())).some(([id, name]) => searchForm(id) === wanted || isWordOf(name)),
+		session => hasFragment(searchTextOf(snapshot, session)),
 	];
 	for (const fit of fits) {
 		const found = snapshot.sessions.filter(fit);

@@ -22,13 +22,13 @@ export function freshnessOf(
 	if (!settings) return undefined;
 	const policy = resetPolicy(settings.session ?? {}, subject ?? resetSubjectOf(session), rules);
 	const needsHeader = session.sessionStartedAt === undefined && policy.mode !== 'none';
-	const startedAt = needsHeader ? storeOf(snapshot, session.agentId)?.queries?.transcriptStartedAt(session) : undefined;
+	const startedAt = needsHeader ? storeOf(snapshot, session.agentId)?.live?.transcriptStartedAt(session) : undefined;
 	const zone = snapshot.zoneSource === 'unknown' ? undefined : snapshot.zone;
 	return judgeFreshness(session, policy, {now, zone}, rules, startedAt);
 }
 
-export const stateVersionOf = ({shared}: Snapshot, {key, agentId}: Session): number | undefined =>
-	shared.log && (shared.log.head(key, agentId)?.lastSequence ?? 0);
+export const stateVersionOf = ({live: {signals}}: Snapshot, {key, agentId}: Session): number | undefined =>
+	signals && (signals.head(key, agentId)?.lastSequence ?? 0);
 
 /** Whether a daily reset applies to some session while the gateway's zone is unknown. */
 export function needsZone({zoneSource, config: {settings, rules}}: Snapshot): boolean {

@@ -1,32 +1,20 @@
-import {requireSettings, type Config} from '../config/config.js';
+import {type Config} from '../config/config.js';
 import {normalizeKey, parseAgentKey} from '../model/keys.js';
 import {linkFinder, type LinkFinder} from '../model/routing/identity.js';
 import {storedKey, type Router} from '../model/routing/route.js';
-import {createRouter} from '../model/routing/router.js';
 import {bindingsInForce} from '../model/routing/runtime-bindings.js';
 import {toSession, type Session} from '../model/session.js';
 import {nameOf} from '../model/session-name.js';
 import type {Store} from '../store/sessions/agent-store.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {Failure, required, usageError} from '../util/failure.js';
-import {asList, asRecord, fold} from '../util/values.js';
-
-const routers = new WeakMap<Config, Router>();
-
-/** Throws for a config that the gateway would refuse. */
-export function routerOf(config: Config): Router {
-	const known = routers.get(config);
-	if (known) return known;
-	const unset = config.unsetVariables.map(({path}) => path);
-	const router = createRouter(requireSettings(config), config.rules, {variables: config.variables, unset});
-	routers.set(config, router);
-	return router;
-}
+import {Failure, usageError} from '../util/failure.js';
+import {asList, asRecord, fold, groupBy} from '../util/values.js';
+import {derived} from '../util/derived.js';
 
 /** The config's router, together with the bindings that the gateway has made at run time. */
 export const routerAt = ({shared}: Snapshot, config: Config, now: number): Router => ({
-	...routerOf(config),
-	runtimeBindings: bindingsInForce(required(shared.runtimeBindings), now),
+	...config.router(),
+	runtimeBindings: bindingsInForce(shared.runtimeBindings, now),
 });
 
 /** The names of `identityLinks`, as they stand in a key. */
@@ -35,20 +23,28 @@ export const linkNamesOf = ({loaded}: Config): string[] =>
 
 /** Who is one person does not change because something else in the config is wrong. */
 export function linksOf(config: Config): LinkFinder {
-	if (config.settings) return routerOf(config).findLink;
+	if (config.settings) return config.router().findLink;
 	const links = Object.entries(asRecord(asRecord(config.loaded.session).identityLinks));
 	return linkFinder(Object.fromEntries(links.map(([name, ids]) => [name, asList(ids).map(String)])));
 }
 
 /** The log, if the directory has one. An unreadable one is an error, never an empty list. */
-export function logOf({shared, problems}: Snapshot): Snapshot['shared']['log'] {
-	const problem = shared.records ? undefined : problems.find(({path}) => path === shared.path);
+export function logOf(snapshot: Snapshot): Snapshot['live']['signals'] {
+	const {shared, live} = snapshot;
+	const isOpen = live.size !== undefined;
+	const problem = isOpen ? undefined : snapshot.problems.find(({path}) => path === shared.path);
 	if (problem) throw new Failure(problem.code, problem.message);
-	return shared.log;
+	return live.signals;
 }
 
 export const storeOf = ({stores}: Snapshot, agentId: string | undefined): Store | undefined =>
 	stores.find(store => store.agentId === agentId);
+
+const rowsByAgent = derived(({sessions}: Snapshot) => groupBy(sessions, session => session.agentId));
+
+/** In the file's order for a JSON store, and else the newest first. */
+export const rowsIn = (snapshot: Snapshot, store: Store): readonly Session[] =>
+	store.keyOrder?.flatMap(key => store.get(key) ?? []) ?? rowsByAgent(snapshot).get(store.agentId) ?? [];
 
 /** `agentId` names the owner of a key such as `global`, which every agent can have. */
 export function findSession(snapshot: Snapshot, key: string, agentId?: string): Session | undefined {
@@ -97,5 +93,5 @@ export function requireSession(snapshot: Snapshot, key: string): Session {
 /** The row that the gateway looks for when a call or a cron job of an agent names a key. */
 export function keyMeantBy({config}: Snapshot, agentId: string, key: string): string {
 	if (key === 'global' || key === 'unknown') return key;
-	return storedKey(routerOf(config), normalizeKey(parseAgentKey(key) ? key : `agent:${agentId}:${key}`));
+	return storedKey(config.router(), normalizeKey(parseAgentKey(key) ? key : `agent:${agentId}:${key}`));
 }

@@ -7,8 +7,8 @@ import {resolveSession} from './lookup.js';
 export function resolveKey(snapshot: Snapshot, typed: string): {key: string; agentId: string} {
 	const session = resolveSession(snapshot, typed);
 	if (session) return session;
-	const key = snapshot.shared.log?.headsOf(typed).length ? typed : normalizeKey(typed);
-	const owners = snapshot.shared.log?.headsOf(key).map(head => head.agentId) ?? [];
+	const key = snapshot.live.signals?.headsOf(typed).length ? typed : normalizeKey(typed);
+	const owners = snapshot.live.signals?.headsOf(key).map(head => head.agentId) ?? [];
 	const agentId = parseAgentKey(key)?.agentId ?? snapshot.agentId;
 	if (!agentId && owners.length > 1)
 		throw usageError(`The agents ${owners.join(', ')} each have "${key}". Choose one with --agent.`);

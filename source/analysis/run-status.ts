@@ -4,7 +4,7 @@ import {roleOf, type Session} from '../model/session.js';
 import {jobIdOf} from '../model/session-name.js';
 import type {CronJob, TaskRun} from '../store/shared/run-records.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {memo} from '../util/memo.js';
+import {derived} from '../util/derived.js';
 
 /** How a session's latest run stands. */
 export type RunStatus = {
@@ -35,31 +35,21 @@ type Tasks = {
 	readonly byKey: ReadonlyMap<string | null, TaskRun>;
 };
 
-const [lastTasks, lastJobs, lastUnended] = [
-	memo<Tasks>(),
-	memo<ReadonlyMap<string, CronJob>>(),
-	memo<ReadonlyMap<string, number> | undefined>(),
-];
-
 /** Of every agent, since a child can belong to another agent than its parent. */
-export const tasksOf = ({shared: {runs, runStamp}, rereads}: Snapshot): Tasks =>
-	lastTasks([runs, runStamp, rereads], () => {
-		const all = runs?.tasks() ?? [];
-		return {all, byKey: new Map(all.toReversed().map(task => [task.key, task]))};
-	});
+export const tasksOf = derived(({shared: {tasks}}: Snapshot): Tasks => ({
+	all: tasks,
+	byKey: new Map(tasks.toReversed().map(task => [task.key, task])),
+}));
 
 /** Of every agent, by id. */
-export const jobsOf = ({shared: {runs, runStamp}, rereads}: Snapshot): ReadonlyMap<string, CronJob> =>
-	lastJobs([runs, runStamp, rereads], () => new Map(runs?.jobs().map(job => [job.id, job])));
+export const jobsOf = derived(
+	({shared}: Snapshot): ReadonlyMap<string, CronJob> => new Map(shared.jobs.map(job => [job.id, job])),
+);
 
-/** When the run began that the audit trail shows as open. None outlives the gateway that started it. */
-function auditedStartOf(
-	{gateway, shared: {runs, messageStamp, lastBootAt}}: Snapshot,
-	{sessionId = '', key}: Session,
-): number {
-	if (lastBootAt === undefined || gateway.state === 'down') return 0;
-	const unended = lastUnended([runs, messageStamp, lastBootAt], () => runs?.unendedSince(lastBootAt));
-	return unended?.get(sessionId) ?? unended?.get(key) ?? 0;
+/** When the run began that the audit trail shows as open. */
+function auditedStartOf({gateway, shared}: Snapshot, {sessionId = '', key}: Session): number {
+	const open = gateway.state === 'down' ? undefined : shared.openRuns;
+	return open?.get(sessionId) ?? open?.get(key) ?? 0;
 }
 
 type Recorded = RunStatus & {readonly endedAt?: number};

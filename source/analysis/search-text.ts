@@ -1,22 +1,16 @@
 import type {Session} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {searchForm} from '../util/values.js';
 import type {Digests} from './digests.js';
 
 /** A session beside all that a word of a filter may match. */
 export type Searchable = {readonly session: Session; readonly text: string};
 
-const texts = new WeakMap<Session, string>();
-const lists = new WeakMap<readonly Session[], {readonly digests?: Digests; readonly rows: readonly Searchable[]}>();
-
 /** What the row itself says. */
-export function searchTextOf(session: Session): string {
-	const known = texts.get(session);
-	if (known !== undefined) return known;
-	const {key, label, delivery, sessionId, fromHook} = session;
-	const text = searchForm([key, label, delivery?.name, delivery?.from, sessionId, fromHook ? 'hook' : ''].join(' '));
-	texts.set(session, text);
-	return text;
-}
+export const searchTextOf = derived((_: Snapshot, {key, label, delivery, sessionId, fromHook}: Session): string =>
+	searchForm([key, label, delivery?.name, delivery?.from, sessionId, fromHook ? 'hook' : ''].join(' ')),
+);
 
 export function senderNamesOf({id}: Session, digests: Digests | undefined): string {
 	const senders = digests?.get(id)?.senders;
@@ -24,16 +18,13 @@ export function senderNamesOf({id}: Session, digests: Digests | undefined): stri
 }
 
 /** Kept for the list, since looking up each row's text costs several times more than searching it. */
-export function searchable(sessions: readonly Session[], digests: Digests | undefined): readonly Searchable[] {
-	const known = lists.get(sessions);
-	if (known && known.digests === digests) return known.rows;
-	const rows = sessions.map(session => {
-		const [own, names] = [searchTextOf(session), senderNamesOf(session, digests)];
-		return {session, text: names ? `${own} ${names}` : own};
-	});
-	lists.set(sessions, {digests, rows});
-	return rows;
-}
+export const searchable = derived(
+	(snapshot: Snapshot, sessions: readonly Session[], digests: Digests | undefined): readonly Searchable[] =>
+		sessions.map(session => {
+			const [own, names] = [searchTextOf(snapshot, session), senderNamesOf(session, digests)];
+			return {session, text: names ? `${own} ${names}` : own};
+		}),
+);
 
 const uuid = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 

@@ -21,11 +21,12 @@ export type Found = {
 export function* searchStores(snapshot: Snapshot, text: string, part: SearchPart, most: number): Task<Found> {
 	if (text.length > longestQuery) throw usageError(`A search may have at most ${longestQuery} characters.`);
 	const query = parseQuery(text);
+	const until = snapshot.moment.isPaused ? snapshot.now : Infinity;
 	const results: Array<{agentId: string; result: SearchResult}> = [];
-	for (const {agentId, queries} of snapshot.stores) {
-		if (!queries) continue;
-		const result = new SearchResult(query, most, {agentId, path: queries.path});
-		yield* queries.search({query, part}, result);
+	for (const {agentId, live} of snapshot.stores) {
+		if (!live) continue;
+		const result = new SearchResult(query, most, {agentId, path: live.path}, until);
+		yield* live.search({query, part}, result);
 		results.push({agentId, result});
 	}
 	// Beyond the oldest hit of a store that was cut short, the other stores' hits would hide a hole.

@@ -5,8 +5,9 @@ import {isMainKey, restOf} from '../model/keys.js';
 import {personOf} from '../model/routing/identity.js';
 import {isRoom, roleOf, type Session} from '../model/session.js';
 import type {TranscriptEntry} from '../model/transcript.js';
-import type {StoreQueries} from '../store/sessions/backend.js';
+import type {LiveStore} from '../store/sessions/backend.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {minute, second} from '../util/units.js';
 import {fold, groupBy, unique} from '../util/values.js';
 import {linksOf, storeOf} from './lookup.js';
@@ -69,10 +70,10 @@ function indexed(turns: readonly TranscriptEntry[], reachesReset: boolean): Rece
 const noTurns: RecentTurns = {turns: [], reachesReset: false, from: () => []};
 
 /** The incoming turns since the last reset, as far back as is cheap to read. */
-function recentTurns(queries: StoreQueries, {key, sessionStartedAt = 0}: Session): RecentTurns {
+function recentTurns(live: LiveStore, {key, sessionStartedAt = 0}: Session): RecentTurns {
 	const turns: TranscriptEntry[] = [];
 	let read = 0;
-	for (const entry of queries.transcript(key)) {
+	for (const entry of live.transcript(key)) {
 		if (entry.kind === 'reset' || entry.kind === 'start' || entry.at < sessionStartedAt) return indexed(turns, true);
 		if (entry.role === 'user') turns.push(entry);
 		if (++read === transcriptDepth) return {...indexed(turns, false), isCut: true};
@@ -118,18 +119,18 @@ function withRunRecords(recorded: readonly ChatRecord[], latest: ChatRecord): Ch
 	return [...chats, isUnrecorded ? {...latest, isUnproven: true} : latest];
 }
 
-function storedChats(queries: StoreQueries, session: Session, latest: ChatRecord | undefined): readonly ChatRecord[] {
-	const recorded = queries.chats(session);
+function storedChats(live: LiveStore, session: Session, latest: ChatRecord | undefined): readonly ChatRecord[] {
+	const recorded = live.chats(session);
 	if (!latest) return recorded;
-	if (queries.format === 'json') return withRunRecords(recorded, latest);
+	if (live.format === 'json') return withRunRecords(recorded, latest);
 	return recorded.length > 0 ? recorded : [latest];
 }
 
-function readChats(queries: StoreQueries, session: Session): NamedChatRecord[] {
+function readChats(live: LiveStore, session: Session): NamedChatRecord[] {
 	const latest = deliveryChatOf(session);
 	const latestId = latest && chatIdOf(latest);
 	const byChat = new Map<string, ChatRecord>();
-	for (const record of storedChats(queries, session, latest)) {
+	for (const record of storedChats(live, session, latest)) {
 		const id = chatIdOf(record);
 		const known = byChat.get(id);
 		byChat.set(id, known ? mergeChats(known, record) : record);
@@ -139,7 +140,7 @@ function readChats(queries: StoreQueries, session: Session): NamedChatRecord[] {
 		byChat.set(chatIdOf(stored), {...stored, lastAt: latest.lastAt ?? stored.lastAt, inContext: latest.inContext});
 
 	const isDoubtful = byChat.size > 1 || (isMainKey(session.key) && stored?.isUnproven);
-	const recent = isDoubtful ? recentTurns(queries, session) : noTurns;
+	const recent = isDoubtful ? recentTurns(live, session) : noTurns;
 	return [...byChat].flatMap(([chatId, record]) => {
 		const turns = recent.from(record.channel, senderIdOf(record), record.conversationRef);
 		if (record.isUnproven && turns.length === 0) return [];
@@ -158,26 +159,18 @@ function readChats(queries: StoreQueries, session: Session): NamedChatRecord[] {
 
 const takesChats = (session: Session) => chatRoles.has(roleOf(session)) && !isAddressed.test(restOf(session.key));
 
-const chatsByRow = new WeakMap<Session, {readonly rereads: number; readonly chats: NamedChatRecord[]}>();
-
 /** Every chat whose messages have landed in the session. */
-export function chatsIn(snapshot: Snapshot, session: Session): NamedChatRecord[] {
-	const queries = storeOf(snapshot, session.agentId)?.queries;
-	if (!queries || !takesChats(session)) return [];
-	// Any session can gain a sender without its row changing. The few that are likely to are never cached.
-	const cached = chatsByRow.get(session);
-	if (cached?.rereads === snapshot.rereads) return cached.chats;
-	const chats = readChats(queries, session);
-	if (!isMainKey(session.key) && chats.length <= 1) chatsByRow.set(session, {rereads: snapshot.rereads, chats});
-	return chats;
-}
+export const chatsIn = derived((snapshot: Snapshot, session: Session): readonly NamedChatRecord[] => {
+	const live = takesChats(session) ? storeOf(snapshot, session.agentId)?.live : undefined;
+	return live ? readChats(live, session) : [];
+});
 
 /** Everyone who has written into the session. */
-export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity): Senders {
-	const queries = storeOf(snapshot, session.agentId)?.queries;
-	if (!queries) return noSenders;
+export const sendersOf = derived((snapshot: Snapshot, session: Session): Senders => {
+	const live = storeOf(snapshot, session.agentId)?.live;
+	if (!live) return noSenders;
 	const findLink = linksOf(snapshot.config);
-	const recent = recentTurns(queries, session);
+	const recent = recentTurns(live, session);
 	const senders = new Map<string, SenderReport>();
 	const add = (sender: SenderReport) => {
 		const {channel = '', id} = sender;
@@ -187,8 +180,7 @@ export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity)
 			senders.set(fold(`${channel} ${id}`), {...sender, person, name});
 	};
 
-	const chats = takesChats(session) ? readChats(queries, session) : [];
-	const direct = chats.filter(({peer}) => peer.kind === 'direct');
+	const direct = chatsIn(snapshot, session).filter(({peer}) => peer.kind === 'direct');
 	for (const {channel, accountId, peer, name, lastAt, inContext} of direct)
 		add({channel, accountId, id: peer.id, name, lastAt, inContext});
 	const peerIds = new Map(direct.map(record => [fold(`${record.channel} ${senderIdOf(record)}`), record.peer.id]));
@@ -196,7 +188,7 @@ export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity)
 		const id = routingId(channel, address);
 		return peerIds.get(fold(`${channel} ${id}`)) ?? id;
 	};
-	const participants = queries.participants(session);
+	const participants = live.participants(session);
 	for (const {channel, accountId, id: actor, lastAt} of participants) {
 		const id = idOf(channel ?? '', actor);
 		// An RPC client has no channel, and its turns name no sender.
@@ -206,16 +198,15 @@ export function sendersOf(snapshot: Snapshot, session: Session, most = Infinity)
 			add({channel, accountId, id, lastAt, inContext: wroteSinceReset(lastAt ?? 0, session, inTranscript, recent)});
 		}
 	}
-	if (queries.format === 'json' && session.delivery) {
+	if (live.format === 'json' && session.delivery) {
 		const {channel, accountId} = session.delivery;
 		for (const {sender, at} of recent.turns) {
 			if (sender?.id && !sender.id.startsWith('agent:'))
 				add({channel, accountId, id: idOf(channel, sender.id), lastAt: at, inContext: true});
 		}
 	}
-	const isPartial =
-		queries.format === 'json' ? isRoom(session) && recent.isCut : participants.length >= mostParticipants;
+	const isPartial = live.format === 'json' ? isRoom(session) && recent.isCut : participants.length >= mostParticipants;
 	const all = [...senders.values()].sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
 	const people = unique(all.flatMap(sender => (sender.inContext && sender.person) || []));
-	return {listed: all.slice(0, most), total: all.length, people: people.length, isPartial};
-}
+	return {listed: all, total: all.length, people: people.length, isPartial};
+});

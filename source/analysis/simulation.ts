@@ -120,18 +120,13 @@ export function requireAccepted(saved: Config, proposal: Config): void {
 	);
 }
 
-function effectOf(
-	{snapshot, now}: Baseline,
-	config: Config,
-	{conversation, current}: Placement,
-	proposed: Landing,
-): Effect {
+function effectOf(snapshot: Snapshot, now: number, {conversation, current}: Placement, proposed: Landing): Effect {
 	if (proposed.unknown.length > 0) return 'unknown';
 	if (!proposed.key) return 'no-owner';
 	if (proposed.id === current.id) return 'stays';
 	const row = findSession(snapshot, proposed.key, proposed.route.agentId);
 	if (!row) return 'starts-empty';
-	const fresh = freshnessOf({...snapshot, config}, row, now)?.fresh;
+	const fresh = freshnessOf(snapshot, row, now)?.fresh;
 	if (!fresh) return fresh === false ? 'starts-empty' : 'depends-on-zone';
 	return conversation.stays.some(stay => stay.session.id === row.id) ? 'returns' : 'joins';
 }
@@ -183,6 +178,7 @@ export function* simulate(baseline: Baseline, config: Config): Task<Simulation> 
 	const {savedConfig} = snapshot;
 	requireAccepted(savedConfig, config);
 	const [today, router] = [routerAt(snapshot, savedConfig, now), routerAt(snapshot, config, now)];
+	const underProposal = snapshot.with({config});
 	const stored = new Set<Session>();
 	const reachedToday = new Set<string | undefined>();
 	const reached = new Set<string | undefined>();
@@ -202,7 +198,7 @@ export function* simulate(baseline: Baseline, config: Config): Task<Simulation> 
 				conversation,
 				current,
 				proposed,
-				effect: effectOf(baseline, config, {conversation, current}, proposed),
+				effect: effectOf(underProposal, now, {conversation, current}, proposed),
 			});
 		}
 	});

@@ -1,6 +1,6 @@
 import type {Session} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
-import type {TableSize} from '../store/sqlite/health.js';
+import type {TableSize} from '../store/sqlite/size.js';
 import type {Task} from '../util/task.js';
 
 export type StoreSizes = {
@@ -13,9 +13,8 @@ export type StoreSizes = {
 
 export function* sizesOf({stores}: Snapshot): Task<StoreSizes[]> {
 	const sizes: StoreSizes[] = [];
-	for (const {agentId, queries} of stores) {
-		const health = queries?.health();
-		if (queries) sizes.push({agentId, byKey: yield* queries.sizes(), tables: health ? yield* health.tableSizes() : []});
+	for (const {agentId, live} of stores) {
+		if (live) sizes.push({agentId, byKey: yield* live.sizes(), tables: live.size ? yield* live.size.ofTables() : []});
 	}
 	return sizes;
 }

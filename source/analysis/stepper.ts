@@ -1,7 +1,7 @@
 import {parentOf} from '../model/session.js';
 import {exclusionOf, reachesParent, type Cursor, type Exclusion, type Position} from '../model/signals/cursor.js';
 import {materialKinds, type SignalEvent} from '../model/signals/events.js';
-import type {SignalLog} from '../store/shared/signal-log.js';
+import type {LiveSignals} from '../store/shared/signal-log.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {findSession} from './lookup.js';
 import {watchesBy, type Watch} from './watchers.js';
@@ -32,7 +32,7 @@ export type Step = {
 const eventsPerPage = 50;
 
 /** The last two events that moved the cursor, up to this one and above `start`, the later first. */
-function lastMoves(log: SignalLog, event: SignalEvent, {watcher, target}: Cursor, start: number): number[] {
+function lastMoves(log: LiveSignals, event: SignalEvent, {watcher, target}: Cursor, start: number): number[] {
 	const moves: number[] = [];
 	for (
 		let before: number | undefined = event.sequence + 1;
@@ -45,7 +45,7 @@ function lastMoves(log: SignalLog, event: SignalEvent, {watcher, target}: Cursor
 	return moves;
 }
 
-function replay(log: SignalLog, event: SignalEvent, cursor: Cursor, spawnedAt: number): Position {
+function replay(log: LiveSignals, event: SignalEvent, cursor: Cursor, spawnedAt: number): Position {
 	const {lastSeen, notified} = cursor;
 	const start = event.sequence > lastSeen ? lastSeen : spawnedAt;
 	const [material = start, previous = start] = lastMoves(log, event, cursor, start);
@@ -63,7 +63,7 @@ function reachOf(event: SignalEvent, {cursor, stranded}: Watch, isParent: boolea
 	return event.sequence > cursor.notified ? 'held' : 'notified';
 }
 
-function recipientOf(log: SignalLog, event: SignalEvent, watch: Watch, parent: string | undefined): Recipient {
+function recipientOf(log: LiveSignals, event: SignalEvent, watch: Watch, parent: string | undefined): Recipient {
 	const {cursor} = watch;
 	const {watcher} = cursor;
 	// No spawn seeds an ambient cursor, and looking for one would read a busy room's whole history.
@@ -85,7 +85,7 @@ function recipientOf(log: SignalLog, event: SignalEvent, watch: Watch, parent: s
 }
 
 /** One event with who heard of it. Only watchers that still have a cursor, and the parent, can be known. */
-export function stepAt(snapshot: Snapshot, log: SignalLog, event: SignalEvent): Step {
+export function stepAt(snapshot: Snapshot, log: LiveSignals, event: SignalEvent): Step {
 	const {sessionKey, agentId} = event;
 	const parent = parentOf(findSession(snapshot, sessionKey, agentId));
 	const recipients = watchesBy(snapshot, 'target', sessionKey).map(watch => recipientOf(log, event, watch, parent));

@@ -1,6 +1,7 @@
+import type {ObservedEvent} from '../model/observe.js';
 import type {SignalEvent} from '../model/signals/events.js';
 import type {EventFilter} from '../store/shared/signal-log.js';
-import type {ObservedEvent, Snapshot} from '../store/snapshot.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {usageError} from '../util/failure.js';
 import {requireKnownField} from '../util/filter-words.js';
 import {fold} from '../util/values.js';
@@ -57,7 +58,7 @@ export class EventStream {
 		private readonly snapshot: Snapshot,
 		filter: EventFilter,
 	) {
-		this.#filter = {...filter, agentId: snapshot.agentId, upTo: snapshot.shared.latestSequence};
+		this.#filter = {...filter, agentId: snapshot.agentId};
 	}
 
 	narrowed(filter: EventFilter): EventStream {
@@ -66,14 +67,14 @@ export class EventStream {
 
 	/** The nearest events past a place, oldest first. */
 	after(place: number, limit: number): StreamEvent[] {
-		const stored = this.snapshot.shared.log?.after(Math.floor(place), limit, this.#filter) ?? [];
+		const stored = this.snapshot.live.signals?.after(Math.floor(place), limit, this.#filter) ?? [];
 		return mergeStream(stored, this.#observed(other => other > place).slice(0, limit)).slice(0, limit);
 	}
 
 	/** The nearest events short of a place, oldest first. */
 	before(place: number, limit: number): StreamEvent[] {
 		if (limit <= 0) return [];
-		const stored = this.snapshot.shared.log?.before(Math.ceil(place), limit, this.#filter) ?? [];
+		const stored = this.snapshot.live.signals?.before(Math.ceil(place), limit, this.#filter) ?? [];
 		return mergeStream(stored, this.#observed(other => other < place).slice(-limit)).slice(-limit);
 	}
 

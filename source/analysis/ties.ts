@@ -5,9 +5,8 @@ import {boundId} from '../model/routing/runtime-bindings.js';
 import {parentOf, roleOf, type Session} from '../model/session.js';
 import type {CronJob, Worktree} from '../store/shared/run-records.js';
 import type {Snapshot} from '../store/snapshot.js';
-import {required} from '../util/failure.js';
 import {addTo, groupBy} from '../util/values.js';
-import {findSession, keyMeantBy, logOf, routerOf, storeOf} from './lookup.js';
+import {findSession, keyMeantBy, logOf, storeOf} from './lookup.js';
 import {isActive, isRunning, jobsOf, statusOfTask, tasksOf} from './run-status.js';
 
 export type TieKind = 'run' | 'child' | 'job' | 'worktree' | 'binding' | 'cache';
@@ -61,15 +60,12 @@ export class Ties {
 			((this.#jobs ??= this.#jobsByKey()).get(key) ?? []).map(({id, name}) => ({id, name: `"${name}" (${id})`})),
 		worktree: session => this.#worktreesOf(session),
 		binding: ({key}) =>
-			required(this.snapshot.shared.runtimeBindings)
+			this.snapshot.shared.runtimeBindings
 				.filter(({targetKey, expiresAt = Infinity}) => targetKey === key && expiresAt > this.now)
 				.map(binding => `${binding.channel}/${binding.accountId} ${boundId(binding)}`)
 				.map(name => ({id: name, name})),
 		cache: session => {
-			const chats = [
-				deliveryChatOf(session),
-				...(storeOf(this.snapshot, session.agentId)?.queries?.chats(session) ?? []),
-			];
+			const chats = [deliveryChatOf(session), ...(storeOf(this.snapshot, session.agentId)?.live?.chats(session) ?? [])];
 			const isCached = chats.some(chat => chat && channelOf(chat.channel).hasMessageCache);
 			return isCached ? [{id: 'telegram', name: 'Telegram’s message cache'}] : [];
 		},
@@ -107,9 +103,9 @@ export class Ties {
 		const {snapshot} = this;
 		const jobs = new Map<string, CronJob[]>();
 		for (const job of [...jobsOf(snapshot).values()].filter(({enabled}) => enabled)) {
-			const {target, sessionKey} = snapshot.shared.runs?.jobTarget(job.id) ?? {};
+			const {target, sessionKey} = job;
 			const runsIn = target === 'main' ? target : (/^session:(.+)/s.exec(target ?? '')?.[1] ?? `cron:${job.id}`);
-			const agentId = agentSlug(job.agentId ?? routerOf(snapshot.config).owner.agentId);
+			const agentId = agentSlug(job.agentId ?? snapshot.config.router().owner.agentId);
 			const keys = [runsIn, sessionKey ?? '']
 				.filter(key => key.trim())
 				.map(key => keyMeantBy(snapshot, agentId, key.trim()));
@@ -120,7 +116,7 @@ export class Ties {
 
 	/** The gateway's register says where a worktree is, and whether it is still there. Failing that, the row names it. */
 	#worktreesOf({agentId, key}: Session): Array<Omit<Tie, 'kind'>> {
-		this.#worktrees ??= groupBy(this.snapshot.shared.runs?.worktrees() ?? [], worktree => worktree.key);
+		this.#worktrees ??= groupBy(this.snapshot.shared.worktrees, worktree => worktree.key);
 		const registered = this.#worktrees.get(key);
 		if (registered)
 			return registered

@@ -8,9 +8,9 @@ export type TimelineEntry =
 
 const signalsPerPage = 200;
 
-function* signalsBackwards({shared}: Snapshot, key: string, agentId: string): Generator<TimelineEntry, undefined> {
-	const {log, latestSequence} = shared;
-	for (let before: number | undefined = latestSequence + 1; log && before !== undefined;) {
+function* signalsBackwards({live}: Snapshot, key: string, agentId: string): Generator<TimelineEntry, undefined> {
+	const log = live.signals;
+	for (let before: number | undefined = Infinity; log && before !== undefined;) {
 		const page = log.before(before, signalsPerPage, {key, agentId});
 		for (const event of page) yield {...event, source: 'signal', at: event.occurredAt};
 		before = page.at(signalsPerPage - 1)?.sequence;
@@ -25,8 +25,7 @@ export function* timelineBackwards(
 ): Generator<TimelineEntry, undefined> {
 	const signals = signalsBackwards(snapshot, key, agentId);
 	let signal = signals.next().value;
-	const transcript =
-		snapshot.heldTranscripts?.get(agentId)?.(key) ?? storeOf(snapshot, agentId)?.queries?.transcript(key);
+	const transcript = storeOf(snapshot, agentId)?.live?.transcript(key);
 	for (const entry of marked(snapshot, findSession(snapshot, key, agentId), transcript ?? [])) {
 		for (; signal && signal.at >= entry.at; signal = signals.next().value) yield signal;
 		yield {...entry, source: 'transcript'};

@@ -12,7 +12,7 @@ import type {Snapshot} from '../store/snapshot.js';
 import {admissionOf, withheldIn, type Withheld} from './admission.js';
 import {freshnessOf, policySource} from './freshness.js';
 import {doubtfulBindings} from './landing.js';
-import {findSession, isAbsent, routerAt, routerOf} from './lookup.js';
+import {findSession, isAbsent, routerAt} from './lookup.js';
 import {noSenders, sendersOf, type Senders} from './senders.js';
 
 export type Destination = {
@@ -52,7 +52,7 @@ function destinationOf(
 	subject: ResetSubject,
 	now: number,
 ): Destination {
-	const {settings, rules} = routerOf(snapshot.config);
+	const {settings, rules} = snapshot.config.router();
 	const session = findSession(snapshot, key, agentId);
 	const policy = resetPolicy(settings.session ?? {}, subject, rules);
 	return {
@@ -108,7 +108,7 @@ export function traceAutomation(
 	named = snapshot.agentId,
 ): Trace {
 	const {config} = snapshot;
-	const {owner} = routerOf(config);
+	const {owner} = config.router();
 	const agentId = named ?? owner.agentId;
 	const destinations = agentId
 		? [destinationOf(snapshot, agentId, automationKey(kind, agentId, id), {type: 'direct'}, now)]

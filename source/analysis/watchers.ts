@@ -12,7 +12,7 @@ import {materialKinds, type SignalEvent} from '../model/signals/events.js';
 import type {Snapshot} from '../store/snapshot.js';
 import {groupBy, unique} from '../util/values.js';
 import {findSession, isAbsent, storeOf} from './lookup.js';
-import {required} from '../util/failure.js';
+import {derived} from '../util/derived.js';
 
 export type Watch = {
 	readonly id: string;
@@ -27,7 +27,7 @@ export type Watch = {
 function originalRoot(snapshot: Snapshot, tails: ReadonlyMap<string, string>): string {
 	const here = snapshot.realStateDir;
 	if (snapshot.gateway.state === 'up') return here;
-	const roots = required(snapshot.shared.cursors).flatMap(({watcher, storePath}) => {
+	const roots = snapshot.shared.cursors.flatMap(({watcher, storePath}) => {
 		const tail = `/${tails.get(watcher) ?? ''}`;
 		return storePath?.endsWith(tail) ? storePath.slice(0, -tail.length) : [];
 	});
@@ -44,10 +44,7 @@ function strandedTest(snapshot: Snapshot): (cursor: Cursor) => boolean {
 	if (!snapshot.release.rules.cursorStorePath) return () => false;
 	const here = snapshot.realStateDir;
 	const agentOf = new Map(
-		unique(required(snapshot.shared.cursors).map(cursor => cursor.watcher)).map(key => [
-			key,
-			parseAgentKey(key)?.agentId ?? '',
-		]),
+		unique(snapshot.shared.cursors.map(cursor => cursor.watcher)).map(key => [key, parseAgentKey(key)?.agentId ?? '']),
 	);
 	const tailOf = new Map(
 		unique(agentOf.values()).map(agentId => {
@@ -67,19 +64,12 @@ function strandedTest(snapshot: Snapshot): (cursor: Cursor) => boolean {
 	return ({watcher, storePath}) => storePath !== expected.get(agentOf.get(watcher) ?? '');
 }
 
-const cache = new WeakMap<readonly Cursor[], {readonly inputs: readonly unknown[]; readonly watches: Watch[]}>();
-
 /** Every cursor, ordered by watcher and then target. */
-export function watchesOf(snapshot: Snapshot): readonly Watch[] {
+export const watchesOf = derived((snapshot: Snapshot): readonly Watch[] => {
 	const {agentId} = snapshot;
-	const cursors = required(snapshot.shared.cursors);
-	const inputs = [snapshot.stores, snapshot.release, snapshot.gateway];
-	const cached = cache.get(cursors);
-	if (cached?.inputs.every((input, index) => input === inputs[index])) return cached.watches;
-
 	const isStranded = strandedTest(snapshot);
 	const concerns = (key: string) => (parseAgentKey(key)?.agentId ?? agentId) === agentId;
-	const watches = cursors
+	return snapshot.shared.cursors
 		.filter(cursor => !agentId || concerns(cursor.watcher) || concerns(cursor.target))
 		.map(cursor => {
 			const state = stateOf(cursor);
@@ -87,22 +77,15 @@ export function watchesOf(snapshot: Snapshot): readonly Watch[] {
 			const notice = state === 'caught-up' || stranded ? undefined : noticeText(cursor.target, cursor.lastSeen);
 			return {id: `${cursor.watcher} ${cursor.target}`, cursor, state, stranded, notice};
 		});
-	cache.set(cursors, {inputs, watches});
-	return watches;
-}
+});
 
-const indexes = new WeakMap<readonly Watch[], Record<'watcher' | 'target', Map<string, Watch[]>>>();
+const watchesByKey = derived((snapshot: Snapshot, side: 'watcher' | 'target') =>
+	groupBy(watchesOf(snapshot), ({cursor}) => cursor[side]),
+);
 
 /** The cursors that a session holds, or those that are on it. */
-export function watchesBy(snapshot: Snapshot, side: 'watcher' | 'target', key: string): readonly Watch[] {
-	const watches = watchesOf(snapshot);
-	const index = indexes.get(watches) ?? {
-		watcher: groupBy(watches, ({cursor}) => cursor.watcher),
-		target: groupBy(watches, ({cursor}) => cursor.target),
-	};
-	indexes.set(watches, index);
-	return index[side].get(key) ?? [];
-}
+export const watchesBy = (snapshot: Snapshot, side: 'watcher' | 'target', key: string): readonly Watch[] =>
+	watchesByKey(snapshot, side).get(key) ?? [];
 
 /** A spawn is stored as `explicit`, so it is told by the target's `spawnedBy`. */
 export function originOf(snapshot: Snapshot, {watcher, target, provenance}: Cursor): 'ambient' | 'spawn' | 'explicit' {
@@ -111,12 +94,12 @@ export function originOf(snapshot: Snapshot, {watcher, target, provenance}: Curs
 }
 
 /** The retained material events above what the watcher has seen, other than its own. */
-export function owedEvents({shared}: Snapshot, {watcher, target, lastSeen, material}: Cursor): SignalEvent[] {
+export function owedEvents({live}: Snapshot, {watcher, target, lastSeen, material}: Cursor): SignalEvent[] {
 	if (material <= lastSeen) return [];
 	const owed: SignalEvent[] = [];
 	for (let from: number | undefined = lastSeen; from !== undefined && owed.length < mostOwedEvents;) {
 		const page: SignalEvent[] =
-			shared.log?.after(from, mostOwedEvents, {key: target, kinds: materialKinds, upTo: material}) ?? [];
+			live.signals?.after(from, mostOwedEvents, {key: target, kinds: materialKinds, upTo: material}) ?? [];
 		owed.push(...page.filter(event => !exclusionOf(event, watcher)));
 		from = page.at(mostOwedEvents - 1)?.sequence;
 	}
@@ -124,8 +107,8 @@ export function owedEvents({shared}: Snapshot, {watcher, target, lastSeen, mater
 }
 
 /** Some of what the watcher is owed has been pruned. */
-export const isBehindPruning = ({shared}: Snapshot, cursor: Cursor): boolean =>
-	stateOf(cursor) !== 'caught-up' && cursor.lastSeen < (shared.log?.prunedUpTo(cursor.target) ?? 0);
+export const isBehindPruning = ({live}: Snapshot, cursor: Cursor): boolean =>
+	stateOf(cursor) !== 'caught-up' && cursor.lastSeen < (live.signals?.prunedUpTo(cursor.target) ?? 0);
 
 export type WatchDetail = {
 	readonly watch: Watch;

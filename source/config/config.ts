@@ -1,4 +1,6 @@
 import {compareVersions, isVersion, type Rules} from '../model/releases.js';
+import type {Router} from '../model/routing/route.js';
+import {createRouter} from '../model/routing/router.js';
 import type {ConfigPath, Settings} from '../model/settings.js';
 import {Failure} from '../util/failure.js';
 import {asRecord, asText, unique, type Json} from '../util/values.js';
@@ -30,6 +32,8 @@ export type Config = Verdict & {
 	/** Those that the gateway's own files set. */
 	readonly ownVariables: Environment;
 	readonly unsetVariables: readonly UnsetVariable[];
+	/** It is built on first use, and throws for a config that the gateway would refuse. */
+	readonly router: () => Router;
 };
 
 export const lastTouchedVersion = (tree: Json): string | undefined => asText(asRecord(tree.meta).lastTouchedVersion);
@@ -80,11 +84,18 @@ export function judgeConfig(source: ConfigSource, rules: Rules, edits: readonly 
 				mayMigrate: !migrationBar(source, loaded, rules),
 				holdsVariableBindings: JSON.stringify(written.bindings ?? '').includes('${'),
 			});
-	const config = {source, rules, edits, written, loaded, variables, ownVariables, unsetVariables: unset, ...verdict};
 	// A fault in the file is worked around. One in a what-if is a slip in the very thing that was asked about.
 	const mayBeSlip = edits.length > 0 && verdict.settings && verdict.startup === 'refuses';
 	const blockers = mayBeSlip ? newFaults(judgeConfig(source, rules), verdict) : [];
-	return blockers.length > 0 ? {...config, blockers, settings: undefined} : config;
+	let router: Router | undefined;
+	const config: Config = {
+		...{source, rules, edits, written, loaded, variables, ownVariables, unsetVariables: unset},
+		...verdict,
+		...(blockers.length > 0 && {blockers, settings: undefined}),
+		router: () =>
+			(router ??= createRouter(requireSettings(config), rules, {variables, unset: unset.map(({path}) => path)})),
+	};
+	return config;
 }
 
 /** The issues for which a proposal is refused. Those that the saved config has too are no reason, unless they block. */

@@ -14,6 +14,9 @@ export type Observation = {
 	readonly arrivalId?: string;
 };
 
+/** An observation, numbered, with the place in the signal log at which it was made. */
+export type ObservedEvent = Observation & {readonly serial: number; readonly afterSequence: number};
+
 const failedStatuses = new Set(['failed', 'killed', 'timeout']);
 
 /** All but turns, whose sender a row does not show; see `turns.ts`. */

@@ -87,6 +87,8 @@ export class SearchResult {
 		private readonly query: Query,
 		readonly most: number,
 		private readonly store: {readonly agentId: string; readonly path: string},
+		/** Later turns are left out. */
+		private readonly until: number,
 	) {}
 
 	/** Drops the hits that are no longer wanted, and gives the rest, newest first. */
@@ -105,7 +107,7 @@ export class SearchResult {
 	}
 
 	add(hit: Hit): void {
-		if (hit.at >= this.oldestWanted && this.#hits.push(hit) >= 2 * this.most) this.newest();
+		if (hit.at >= this.oldestWanted && hit.at <= this.until && this.#hits.push(hit) >= 2 * this.most) this.newest();
 	}
 
 	addGap(gap: Problem): void {

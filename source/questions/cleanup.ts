@@ -7,12 +7,15 @@ import type {PlannedRow} from '../model/cleanup/plan.js';
 import {isBusy} from '../model/connection.js';
 import {nameOf} from '../model/session-name.js';
 import {refOf, type SessionRef} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {blank, type Block} from '../terminal/flow.js';
+import {derived} from '../util/derived.js';
 import {usageError} from '../util/failure.js';
 import {parseMoment} from '../util/moment.js';
+import type {Task} from '../util/task.js';
 import {matching} from '../util/values.js';
 import {planLine, rowsByAction, storeBlocks, type PlanLine} from '../wording/cleanup.js';
-import {analyse, type Context} from './context.js';
+import {type Context} from './context.js';
 import {pageOf, type Page, type Window} from './page.js';
 
 type PlanParams = {
@@ -22,19 +25,16 @@ type PlanParams = {
 	readonly date?: string;
 };
 
-export function cleanupPlan(context: Context, {options, edits = [], date}: PlanParams): CleanupPlan {
-	const {snapshot, clock} = context;
-	const whatIfs = JSON.stringify(edits);
-	const config = context.remember('config', [snapshot.config, whatIfs], () => reviseConfig(snapshot.config, edits));
+function planWith(snapshot: Snapshot, {options, edits = [], date}: PlanParams): Task<CleanupPlan> {
+	const config = reviseConfig(snapshot.config, edits);
 	const [issue] = config.blockers;
 	if (issue && snapshot.config.settings) throw usageError(`${describeIssue(config, issue)}.`);
-	const now = date ? parseMoment(date)(clock.now, clock.zone) : clock.now;
-	return analyse(context, {
-		name: 'plan',
-		asked: [snapshot.config, whatIfs, date, JSON.stringify(options)],
-		task: () => planStores({...snapshot, config}, now, options),
-	});
+	const now = date ? parseMoment(date)(snapshot.now, snapshot.zone) : snapshot.now;
+	return planStores(snapshot.with({config}), now, options);
 }
+
+export const cleanupPlan = (context: Context, {options, edits, date}: PlanParams): CleanupPlan =>
+	context.inBackground(planWith, {options, edits, date});
 
 export type PlanPage = Page<PlanLine & {readonly session: SessionRef}> &
 	Pick<CleanupPlan, 'now' | 'totals'> & {
@@ -45,20 +45,27 @@ export type PlanPage = Page<PlanLine & {readonly session: SessionRef}> &
 
 type RowsParams = PlanParams & {readonly filter: string; readonly bySize: boolean; readonly window: Window};
 
-export const storeSizes = (context: Context): readonly StoreSizes[] =>
-	analyse(context, {name: 'sizes', task: () => sizesOf(context.snapshot)});
+export const storeSizes = (context: Context): readonly StoreSizes[] => context.inBackground(sizesOf);
+
+const listingOf = derived((_: Snapshot, plan: CleanupPlan, sizes: readonly StoreSizes[] | undefined) => ({
+	rows: sizes ? largestFirst(rowsByAction(plan), sizes) : rowsByAction(plan),
+	stores: plan.stores.flatMap(store => [blank, ...storeBlocks(store, plan, sizes)]).slice(1),
+}));
+
+const matchingRows = derived((_: Snapshot, rows: readonly PlannedRow[], plan: CleanupPlan, filter: string) =>
+	matching(
+		rows,
+		filter,
+		row => `${row.action} ${nameOf(row.session)} ${row.session.key} ${planLine(row, plan).reason}`,
+	),
+);
 
 /** The rows that go and then those that stay, with a summary of each store. */
 export function cleanupRows(context: Context, {filter, bySize, window, ...params}: RowsParams): PlanPage {
-	const {remember} = context;
 	const plan = cleanupPlan(context, params);
 	const sizes = bySize ? storeSizes(context) : undefined;
-	const rows = remember('rows', [plan, sizes], () =>
-		sizes ? largestFirst(rowsByAction(plan), sizes) : rowsByAction(plan),
-	);
-	const textOf = (row: PlannedRow) =>
-		`${row.action} ${nameOf(row.session)} ${row.session.key} ${planLine(row, plan).reason}`;
-	const shown = remember('shown', [rows, filter], () => matching(rows, filter, textOf));
+	const {rows, stores} = listingOf(context.snapshot, plan, sizes);
+	const shown = matchingRows(context.snapshot, rows, plan, filter);
 	const toRow = (row: PlannedRow) => ({
 		...planLine(row, plan, sizes),
 		isBusy: isBusy(context.snapshot.connection, row.session),
@@ -70,9 +77,7 @@ export function cleanupRows(context: Context, {filter, bySize, window, ...params
 		totals: plan.totals,
 		stored: rows.length,
 		storeCount: plan.stores.length,
-		stores: remember('stores', [plan, sizes], () =>
-			plan.stores.flatMap(store => [blank, ...storeBlocks(store, plan, sizes)]).slice(1),
-		),
+		stores,
 	};
 }
 

@@ -1,9 +1,7 @@
+import type {ProfileSummary} from '../analysis/profile-summary.js';
 import type {ConfigSource} from '../config/config.js';
-import type {Clock} from '../model/reset.js';
 import type {Snapshot} from '../store/snapshot.js';
-import type {Memos} from '../util/memo.js';
 import type {Task} from '../util/task.js';
-import type {Neighbour} from './profiles.js';
 
 /** How the program was started. */
 export type Mode = {
@@ -17,66 +15,32 @@ export type Mode = {
 	readonly startsOnProfiles?: boolean;
 };
 
-export type SlowWork<T> = {
-	/** Questions that give the same name share the work. */
-	readonly name: string;
-	/** What was asked. A change starts the work again at once. */
-	readonly asked?: readonly unknown[];
-	/** What it is worked out from. After a change the old result stands until the new one is ready. */
-	readonly data: readonly unknown[];
-	/** The time that it is worked out for. The more it costs, the longer its result stands. */
-	readonly now?: number;
-	readonly task: () => Task<T>;
-};
+/** Work over every session. Its arguments are plain data. */
+export type Work<Args extends unknown[], T> = (snapshot: Snapshot, ...args: Args) => Task<T>;
 
 /** What a question is answered from. */
 export type Context = {
 	readonly snapshot: Snapshot;
-	readonly clock: Clock;
 	readonly mode: Mode;
 	/** The file given with `--with-config`. */
 	readonly proposedSource?: ConfigSource;
-	/** The profiles on this host. */
-	readonly neighbours?: () => readonly Neighbour[];
+	/** The profiles on this host. All but the open one come with what has been read of them so far. */
+	readonly profiles?: () => ReadonlyArray<ProfileSummary & {readonly isCurrent: boolean}>;
 	/** The question is answered again whenever something changes. */
 	readonly isLive: boolean;
-	/** Kept from one answer to the next. */
-	readonly remember: Memos;
-	/** The result of work over every session. A live question throws `StillWorking` until there is one. */
-	readonly slowly: <T>(work: SlowWork<T>) => T;
+	/** Keeps a question's place in a long list from one answer to the next, until the list's name changes. */
+	readonly placeIn: <T>(list: string, start: () => T) => T;
+	/**
+	 * The result of work that runs between questions, once every row is loaded. A live question throws `StillWorking`
+	 * until there is one. After a change, the old result stands until the new one is ready.
+	 */
+	readonly inBackground: <Args extends unknown[], T>(work: Work<Args, T>, ...args: Args) => T;
 };
 
 export class StillWorking extends Error {}
 
 /** Thrown often and never shown, so it is made once. */
 export const stillWorking = new StillWorking();
-
-/** What an analysis of the whole snapshot depends on. The snapshot itself changes with every lease renewal. */
-export const everythingIn = ({snapshot}: Context): unknown[] => [
-	snapshot.sessions,
-	snapshot.config,
-	snapshot.shared.cursors,
-	snapshot.shared.runtimeBindings,
-	snapshot.shared.messageStamp,
-	snapshot.shared.runStamp,
-	snapshot.gateway,
-	snapshot.connection.message,
-	snapshot.connection.channels,
-	snapshot.connection.runs,
-	snapshot.connection.config,
-	snapshot.problems.length,
-	snapshot.shared.lastBootAt,
-	snapshot.rereads,
-	snapshot.stores,
-	snapshot.zone,
-	snapshot.zoneSource,
-];
-
-/** An analysis of every session, which waits until all have been read. */
-export function analyse<T>(context: Context, work: Omit<SlowWork<T>, 'data' | 'now'>): T {
-	if (context.isLive && !context.snapshot.complete) throw stillWorking;
-	return context.slowly({...work, data: everythingIn(context), now: context.clock.now});
-}
 
 /** For a part that an answer can go without until it is ready. */
 export function ifReady<T>(read: () => T): T | undefined {

@@ -3,6 +3,8 @@ import {resolveKey} from '../analysis/resolve-key.js';
 import {stepAt, type Step} from '../analysis/stepper.js';
 import {EventStream, filterWords, mergeStream, placeOf, type StreamEvent} from '../analysis/stream.js';
 import {changesSince} from '../model/signals/events.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {usageError} from '../util/failure.js';
 import {parseMoment} from '../util/moment.js';
 import type {Context} from './context.js';
@@ -24,67 +26,56 @@ const everything = Number.MAX_SAFE_INTEGER;
 /** A number this long that is past the end of the log is a date or an epoch time. */
 const shortestTime = 8;
 
-const streamOf = ({snapshot}: Context, {key, filter = ''}: Narrowing) =>
+const streamOf = (snapshot: Snapshot, {key, filter = ''}: Narrowing) =>
 	new EventStream(snapshot, {key, words: filterWords(filter)});
 
 const idOf = (event: StreamEvent) => String(placeOf(event));
 
-function pageAround(context: Context, narrowing: Narrowing, centre: number, span: number): EventPage {
-	const {latestSequence, log} = context.snapshot.shared;
-	const {observed, rereads} = context.snapshot;
-	const inputs = [
-		narrowing.key,
-		narrowing.filter,
-		centre,
-		span,
-		latestSequence,
-		log,
-		observed,
-		rereads,
-		context.snapshot.complete,
-	];
-	return context.remember('page', inputs, () => {
-		const {earlier, later} = streamOf(context, narrowing).around(centre, span);
+const prunedUpToOf = derived(({live}: Snapshot, key: string | undefined) => live.signals?.prunedUpTo(key) ?? 0);
+
+const eventsAround = derived((snapshot: Snapshot, narrowing: Narrowing, centre: number, span: number) =>
+	streamOf(snapshot, narrowing).around(centre, span),
+);
+
+export function events(context: Context, {window, key, filter}: Narrowing & {readonly window: Window}): EventPage {
+	const {snapshot} = context;
+	const place = context.placeIn(`${key ?? ''}\n${filter ?? ''}`, () => ({key, filter, centre: window.id}));
+	function pageAround(centre: string | undefined, span: number): EventPage {
+		const {earlier, later} = eventsAround(snapshot, place, Number(centre ?? Infinity), span);
 		const rows = [...earlier, ...later].map(event => ({id: idOf(event), ...named(context, event)}));
 		const hasEarlier = earlier.length === span;
-		const prunedUpTo = hasEarlier ? 0 : (log?.prunedUpTo(narrowing.key) ?? 0);
+		const prunedUpTo = hasEarlier ? 0 : prunedUpToOf(snapshot, key);
 		return {rows, offset: 0, total: rows.length, hasEarlier, hasLater: later.length === span, prunedUpTo};
-	});
+	}
+	return centredPage(place, window, pageAround, ({event}, id) => placeOf(event) >= Number(id));
 }
-
-export const events = (context: Context, {window, ...narrowing}: Narrowing & {readonly window: Window}): EventPage =>
-	centredPage(
-		context.remember,
-		[narrowing.key, narrowing.filter],
-		window,
-		(centre, span) => pageAround(context, narrowing, Number(centre ?? Infinity), span),
-		({event}, id) => placeOf(event) >= Number(id),
-	);
 
 type KindSearch = Narrowing & {readonly kinds: readonly string[]; readonly from: string; readonly by: 1 | -1};
 
 /** The id of the nearest event of some kinds, forwards or back. */
 export function nextEvent(context: Context, {kinds, from, by, ...narrowing}: KindSearch): string | undefined {
-	const stream = streamOf(context, narrowing).narrowed({kinds});
+	const stream = streamOf(context.snapshot, narrowing).narrowed({kinds});
 	const [event] = by > 0 ? stream.after(Number(from), 1) : stream.before(Number(from), 1);
 	return event && idOf(event);
 }
 
 /** The id of the event at a sequence, or of the first one at or after a time. */
 export function eventAt(context: Context, {text, ...narrowing}: Narrowing & {readonly text: string}): string {
-	const {snapshot, clock} = context;
-	const stream = streamOf(context, narrowing);
+	const {snapshot} = context;
+	const stream = streamOf(context.snapshot, narrowing);
 	const [, hash, digits = ''] = /^(#?)(\d+)$/.exec(text.trim()) ?? [];
-	const isTime = !digits || (!hash && digits.length >= shortestTime && Number(digits) > snapshot.shared.latestSequence);
+	const isTime =
+		!digits ||
+		(!hash && digits.length >= shortestTime && Number(digits) > (snapshot.live.signals?.latestSequence() ?? 0));
 	const event = isTime
-		? stream.narrowed({since: parseMoment(text)(clock.now, clock.zone)}).after(0, 1)[0]
+		? stream.narrowed({since: parseMoment(text)(snapshot.now, snapshot.zone)}).after(0, 1)[0]
 		: stream.nearest(Number(digits));
 	if (!event) throw usageError(isTime ? 'No event at or after that time.' : 'There are no events.');
 	return idOf(event);
 }
 
 export function step({snapshot}: Context, {sequence}: {readonly sequence: number}): Step | undefined {
-	const {log} = snapshot.shared;
+	const log = snapshot.live.signals;
 	const [event] = log?.after(sequence - 1, 1, {upTo: sequence}) ?? [];
 	return log && event && stepAt(snapshot, log, event);
 }
@@ -107,16 +98,14 @@ export type EventMark = {readonly sequence: number; readonly serial: number};
 
 /** With no mark, it gives only the present one. */
 export function eventsSince(
-	{snapshot: {shared, observed, agentId}}: Context,
+	{snapshot: {live, observed, agentId}}: Context,
 	{key, mark}: {readonly key?: string; readonly mark?: EventMark},
 ): {readonly events: readonly StreamEvent[]; readonly mark: EventMark} {
-	const {sequence = shared.latestSequence, serial = 0} = mark ?? {};
-	const stored = shared.log?.after(sequence, everything, {key, agentId, upTo: shared.latestSequence}) ?? [];
+	const upTo = live.signals?.latestSequence();
+	const {sequence = upTo ?? 0, serial = 0} = mark ?? {};
+	const stored = live.signals?.after(sequence, everything, {key, agentId, upTo}) ?? [];
 	const seen = observed.filter(event => event.serial > serial && (key ?? event.sessionKey) === event.sessionKey);
-	return {
-		events: mergeStream(stored, seen),
-		mark: {sequence: shared.log ? shared.latestSequence : sequence, serial: observed.at(-1)?.serial ?? 0},
-	};
+	return {events: mergeStream(stored, seen), mark: {sequence: upTo ?? sequence, serial: observed.at(-1)?.serial ?? 0}};
 }
 
 /** What `session_status` would answer. */

@@ -10,7 +10,7 @@ import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {each, type Task} from '../util/task.js';
 import {addTo} from '../util/values.js';
-import {analyse, type Context} from './context.js';
+import {type Context} from './context.js';
 
 type IndexedCheckup = Omit<Checkup, 'conversations'> & {
 	/** By key, worst first. */
@@ -20,8 +20,8 @@ type IndexedCheckup = Omit<Checkup, 'conversations'> & {
 	readonly relatives: ReadonlyMap<string, readonly Relative[]>;
 };
 
-function* indexedCheckup(snapshot: Snapshot, now: number): Task<IndexedCheckup> {
-	const {conversations = [], ...checkup} = yield* diagnose(snapshot, now);
+function* indexedCheckup(snapshot: Snapshot): Task<IndexedCheckup> {
+	const {conversations = [], ...checkup} = yield* diagnose(snapshot, snapshot.now);
 	const about = new Map<string, Finding[]>();
 	for (const finding of checkup.findings) yield* each(new Set(finding.keys), key => addTo(about, key, finding));
 	const planned = new Map<string, PlannedRow>();
@@ -29,8 +29,7 @@ function* indexedCheckup(snapshot: Snapshot, now: number): Task<IndexedCheckup> 
 	return {...checkup, about, planned, relatives: yield* relativesIn(conversations)};
 }
 
-export const checkupOf = (context: Context): IndexedCheckup =>
-	analyse(context, {name: 'checkup', task: () => indexedCheckup(context.snapshot, context.clock.now)});
+export const checkupOf = (context: Context): IndexedCheckup => context.inBackground(indexedCheckup);
 
 export type ListedFinding = Finding & {
 	/** The first session that it is about, and the one that its lead names. */
@@ -62,7 +61,7 @@ export function findings(context: Context, {mostKeys}: {readonly mostKeys?: numb
 export function coverage({snapshot}: Context): {readonly unchecked: readonly string[]; readonly caveat?: string} {
 	const {config, stores, problems, shared, location, gateway} = snapshot;
 	const hasConfig = config.source.texts.size > 0 || config.edits.length > 0;
-	if (!hasConfig && problems.length === 0 && !shared.startedBy && !stores.some(store => store.queries))
+	if (!hasConfig && problems.length === 0 && !shared.startedBy && !stores.some(store => store.live))
 		throw new Failure('no-state-dir', `There is nothing to check: ${location.stateDir} holds no config and no store.`);
 	// A running gateway has judged those settings itself.
 	const isInDoubt = gateway.state !== 'up' && (config.loaded.channels ?? config.loaded.plugins) !== undefined;
@@ -70,4 +69,4 @@ export function coverage({snapshot}: Context): {readonly unchecked: readonly str
 }
 
 export const report = (context: Context, {version}: {readonly version: string}): string =>
-	analyse(context, {name: 'report', task: () => publicReport(context.snapshot, context.clock.now, version)});
+	context.inBackground(publicReport, version);

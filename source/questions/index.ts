@@ -1,4 +1,3 @@
-import {memos} from '../util/memo.js';
 import {finish} from '../util/task.js';
 import type {Context} from './context.js';
 import * as questions from './list.js';
@@ -24,7 +23,8 @@ export function answer<Name extends QuestionName>(
 }
 
 /** Answers at once and in this thread, as a command needs. */
-export function askNow(about: Pick<Context, 'snapshot' | 'clock' | 'mode' | 'proposedSource'>): Ask {
-	const slowly: Context['slowly'] = ({task}) => finish(task());
-	return (name, params) => answer({...about, isLive: false, remember: memos(), slowly}, name, params);
+export function askNow(about: Pick<Context, 'snapshot' | 'mode' | 'proposedSource'>): Ask {
+	const inBackground: Context['inBackground'] = (work, ...args) => finish(work(about.snapshot, ...args));
+	return (name, params) =>
+		answer({...about, isLive: false, placeIn: (_, start) => start(), inBackground}, name, params);
 }

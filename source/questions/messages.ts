@@ -3,9 +3,9 @@ import type {Journey} from '../analysis/messages/journey.js';
 import {walk} from '../analysis/messages/journeys.js';
 import {closeEnough, fitsOf, isOf, requireOneParty} from '../analysis/messages/who.js';
 import {endOfArrivals, placeAt} from '../model/messages/arrival.js';
-import {finish, type Task} from '../util/task.js';
-import {second} from '../util/units.js';
-import {everythingIn, stillWorking, type Context} from './context.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {finish} from '../util/task.js';
+import {stillWorking, type Context} from './context.js';
 import {centredPage, pageOf, type Page, type Window} from './page.js';
 
 /** `hasText` says that there is text to ask for. */
@@ -27,33 +27,20 @@ const toRow = (journey: Journey, showsText = false): MessageRow => ({
 	hasText: (journey.text ?? journey.replyText) !== undefined,
 });
 
-export const recordedSince = ({snapshot}: Context): number | undefined =>
-	snapshot.shared.records?.ingress?.after('', 1)[0]?.at;
-
-/** While paused, what has arrived since is left out. */
-const newestPlace = ({snapshot}: Context) =>
-	snapshot.heldTranscripts ? placeAt(snapshot.shared.latestArrivalAt + 1) : endOfArrivals;
-
-function changesTo(context: Context): unknown[] {
-	const {snapshot, clock, isLive} = context;
-	// A session that is not read yet would look like a message with no turn.
-	if (isLive && !snapshot.complete) throw stillWorking;
-	return [snapshot.heldTranscripts, ...everythingIn(context), Math.floor(clock.now / (5 * second))];
-}
+export const recordedSince = ({snapshot}: Context): number | undefined => snapshot.live.arrivals?.after('', 1)[0]?.at;
 
 type Search = {readonly from: string; readonly by: 1 | -1; readonly most?: number; readonly furthest?: number};
 
 /** The journeys that pass a test, nearest first, and whether the search gave up before the record ended. */
 function* search(
-	context: Context,
+	snapshot: Snapshot,
 	{from, by, most = Infinity, furthest = Infinity}: Search,
 	passes: (journey: Journey) => boolean,
 ) {
 	const found: Journey[] = [];
-	const end = newestPlace(context);
 	let seen = 0;
-	for (const step of walk(context.snapshot, from < end ? from : end, by, context.clock.now)) {
-		found.push(...step.filter(journey => journey.id < end && passes(journey)));
+	for (const step of walk(snapshot, from, by)) {
+		found.push(...step.filter(passes));
 		seen += step.length;
 		if (found.length >= most || seen >= furthest) return {found: found.slice(0, most), gaveUp: found.length < most};
 		yield;
@@ -61,16 +48,14 @@ function* search(
 	return {found, gaveUp: false};
 }
 
-const nearest = (context: Context, from: string, by: 1 | -1, most: number) =>
-	finish(search(context, {from, by, most}, () => true)).found;
+function* latestMatches(snapshot: Snapshot, filter: string) {
+	const reach = {from: endOfArrivals, by: -1, furthest: furthestSearch} as const;
+	const {found, gaveUp} = yield* search(snapshot, reach, journeyFilter(filter));
+	return {found: found.reverse(), searched: gaveUp ? furthestSearch : undefined};
+}
 
 function filtered(context: Context, filter: string, window: Window): Page<Journey> & Pick<MessagePage, 'searched'> {
-	const passes = journeyFilter(filter);
-	function* task(): Task<{found: Journey[]; gaveUp: boolean}> {
-		const {found, gaveUp} = yield* search(context, {from: endOfArrivals, by: -1, furthest: furthestSearch}, passes);
-		return {found: found.reverse(), gaveUp};
-	}
-	const {found, gaveUp} = context.slowly({name: 'message search', asked: [filter], data: changesTo(context), task});
+	const {found, searched} = context.inBackground(latestMatches, filter);
 	return {
 		...pageOf(
 			found,
@@ -78,29 +63,25 @@ function filtered(context: Context, filter: string, window: Window): Page<Journe
 			window,
 			journey => ({...journey}),
 		),
-		searched: gaveUp ? furthestSearch : undefined,
+		searched,
 	};
 }
 
-function unfiltered(context: Context, window: Window): Page<Journey> {
-	const inputs = changesTo(context);
+function unfiltered({snapshot, placeIn, isLive}: Context, window: Window): Page<Journey> {
+	// A session that is not read yet would look like a message with no turn.
+	if (isLive && !snapshot.complete) throw stillWorking;
+	const nearest = (from: string, by: 1 | -1, most: number) =>
+		finish(search(snapshot, {from, by, most}, () => true)).found;
+	function pageAround(centre = endOfArrivals, span: number): Page<Journey> {
+		const earlier = nearest(centre, -1, span).reverse();
+		const later = centre === endOfArrivals ? [] : nearest(earlier.at(-1)?.id ?? '', 1, span);
+		const rows = [...earlier, ...later];
+		return {rows, offset: 0, total: rows.length, hasEarlier: earlier.length === span, hasLater: later.length === span};
+	}
 	return centredPage(
-		context.remember,
-		[],
+		placeIn('messages', () => ({centre: window.id})),
 		window,
-		(centre = endOfArrivals, span) =>
-			context.remember('page', [centre, span, ...inputs], () => {
-				const earlier = nearest(context, centre, -1, span).reverse();
-				const later = centre === endOfArrivals ? [] : nearest(context, earlier.at(-1)?.id ?? '', 1, span);
-				const rows = [...earlier, ...later];
-				return {
-					rows,
-					offset: 0,
-					total: rows.length,
-					hasEarlier: earlier.length === span,
-					hasLater: later.length === span,
-				};
-			}),
+		pageAround,
 		(row, id) => row.id >= id,
 	);
 }
@@ -119,7 +100,7 @@ export function nextTrouble(
 ): {readonly id?: string; readonly searched?: number} {
 	const passes = journeyFilter(filter);
 	const isWanted = (journey: Journey) => journey.trouble !== undefined && passes(journey);
-	const {found, gaveUp} = finish(search(context, {from, by, most: 1, furthest: furthestSearch}, isWanted));
+	const {found, gaveUp} = finish(search(context.snapshot, {from, by, most: 1, furthest: furthestSearch}, isWanted));
 	return {id: found[0]?.id, searched: gaveUp ? furthestSearch : undefined};
 }
 
@@ -127,7 +108,7 @@ type SinceParams = {readonly filter: string; readonly since?: number; readonly s
 
 /** Every message from a time on, oldest first. */
 export function messagesSince(context: Context, {filter, since = 0, showsText}: SinceParams): MessageRow[] {
-	return finish(search(context, {from: placeAt(since), by: 1}, journeyFilter(filter))).found.map(journey =>
+	return finish(search(context.snapshot, {from: placeAt(since), by: 1}, journeyFilter(filter))).found.map(journey =>
 		toRow(journey, showsText),
 	);
 }
@@ -143,7 +124,7 @@ export function nearestMessage(context: Context, {who, at, showsText}: WhoParams
 	const isClose = (journey: Journey) => at !== undefined && distance(journey) <= closeEnough;
 	const bothWays = (reach: Omit<Search, 'by'>, passes: (journey: Journey) => unknown) =>
 		([-1, 1] as const).flatMap(
-			by => finish(search(context, {...reach, by}, journey => Boolean(passes(journey)))).found,
+			by => finish(search(context.snapshot, {...reach, by}, journey => Boolean(passes(journey)))).found,
 		);
 	const from = at === undefined ? endOfArrivals : placeAt(at);
 	const nearestOf = (passes: (journey: Journey) => unknown) =>

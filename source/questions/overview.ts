@@ -26,7 +26,7 @@ export type Overview = Mode &
 		readonly whyNoLog?: string;
 	};
 
-export function overview({snapshot, clock, mode}: Context): Overview {
+export function overview({snapshot, mode}: Context): Overview {
 	const {location, release, config, agentId, complete, connection, problems, zoneSource} = snapshot;
 	const canPair = connection.state === 'not-paired' && snapshot.gateway.state === 'up' && !mode.isDemo;
 	const fault = configFaultOf(snapshot);
@@ -42,10 +42,10 @@ export function overview({snapshot, clock, mode}: Context): Overview {
 		home: location.home,
 		release: {version: release.version, source: release.source},
 		gateway: snapshot.gateway.state,
-		clock,
+		clock: {now: snapshot.now, zone: snapshot.zone},
 		dmScope: config.settings && dmScopeOf(config),
 		hasSessions: snapshot.sessions.length > 0,
-		hasReadableStore: snapshot.stores.some(store => store.queries),
+		hasReadableStore: snapshot.stores.some(store => store.live),
 		caveats: caveatsOf(snapshot),
 		invalidConfig: fault && {...fault, willMigrate: config.startup === 'migrates'},
 		whyNoLog: whyNoLog(snapshot),

@@ -1,4 +1,3 @@
-import type {Memos} from '../util/memo.js';
 import {clamp} from '../util/values.js';
 
 /** The part of a long list that is wanted: `reach` rows on each side of one. Its `id` counts before its `index`. */
@@ -44,13 +43,11 @@ export function pageOf<Item, Row extends object>(
  * `span` rows on each side of an id, or the newest. `isAtOrPast` finds the nearest row to one that has gone.
  */
 export function centredPage<P extends Page<unknown>>(
-	remember: Memos,
-	topic: readonly unknown[],
+	last: {centre: string | undefined},
 	{id, reach}: Window,
 	read: (centre: string | undefined, span: number) => P,
 	isAtOrPast: (row: P['rows'][number], id: string) => boolean,
 ): P {
-	const last = remember('centre', topic, () => ({centre: id}));
 	const isWellInside = ({rows, hasEarlier, hasLater}: P) => {
 		const index = rows.findIndex(row => row.id === id);
 		return index >= (hasEarlier ? reach : 0) && index < rows.length - (hasLater ? reach : 0);

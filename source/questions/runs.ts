@@ -4,8 +4,9 @@ import {jobNode, runFilter, runTree, type RunNode, type TreeRow} from '../analys
 import {findRuns, isInScope} from '../analysis/runs.js';
 import {refOf, type SessionRef} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import type {Task} from '../util/task.js';
-import {analyse, ifReady, type Context} from './context.js';
+import {ifReady, type Context} from './context.js';
 import {pageOf, type Page, type Window} from './page.js';
 
 export type RunRow = TreeRow & {readonly session?: SessionRef};
@@ -19,13 +20,12 @@ function* nodesOf(snapshot: Snapshot): Task<RunNode[]> {
 	return [...(yield* findRuns(snapshot)), ...jobs].sort((a, b) => (b.startedAt ?? 0) - (a.startedAt ?? 0));
 }
 
-const allNodes = (context: Context) => analyse(context, {name: 'runs', task: () => nodesOf(context.snapshot)});
-
 /** With the ancestors of whatever a filter keeps. */
-function treeOf(context: Context, filter: string): TreeRow[] {
-	const nodes = allNodes(context);
-	return context.remember('tree', [nodes, filter], () => runTree(nodes, filter.trim() ? runFilter(filter) : undefined));
-}
+const treeFrom = derived((_: Snapshot, nodes: readonly RunNode[], filter: string) =>
+	runTree(nodes, filter.trim() ? runFilter(filter) : undefined),
+);
+
+const treeOf = (context: Context, filter: string) => treeFrom(context.snapshot, context.inBackground(nodesOf), filter);
 
 export function runRows(
 	context: Context,
@@ -40,7 +40,7 @@ export function runRows(
 
 /** Every run and job that passes a filter. */
 export const runs = (context: Context, {filter}: {readonly filter: string}): RunNode[] =>
-	allNodes(context).filter(runFilter(filter));
+	context.inBackground(nodesOf).filter(runFilter(filter));
 
 /** The place in the tree of the next failure. It goes round at either end. */
 export function nextFailedRun(

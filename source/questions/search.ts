@@ -1,8 +1,9 @@
 import {findSession, nameFor} from '../analysis/lookup.js';
 import {merged, searchStores, type AgentHit, type Found} from '../analysis/search.js';
 import type {Problem} from '../model/problem.js';
-import type {SearchPart} from '../model/search.js';
 import {refOf, type SessionRef} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {ifReady, type Context} from './context.js';
 import {pageOf, type Page, type Window} from './page.js';
 
@@ -24,21 +25,17 @@ const nothing: Found = {hits: [], isCut: false, gaps: []};
 
 type Params = {readonly text: string; readonly showsText: boolean; readonly most: number};
 
+const firstHits = (snapshot: Snapshot, text: string, most: number) => searchStores(snapshot, text, 'indexed', most);
+const allHits = (snapshot: Snapshot, text: string, most: number) => searchStores(snapshot, text, 'whole', most);
+const mergedHits = derived((_: Snapshot, hits: readonly AgentHit[]) => merged(hits));
+
 function pageFor(context: Context, {text, showsText, most}: Params, window?: Window): HitPage {
-	const {snapshot, slowly, remember, isLive} = context;
-	// The hits stand while the operator reads them, so new turns do not start it again.
-	const inPart = (part: SearchPart) =>
-		slowly({
-			name: `search ${part}`,
-			asked: [text, most],
-			data: [snapshot.stores, snapshot.complete],
-			task: () => searchStores(snapshot, text, part, 2 * most + 1),
-		});
+	const {snapshot, inBackground, isLive} = context;
 	// The whole search finds the first hits again, so a command does without them.
-	const first = isLive && text.trim() ? inPart('indexed') : nothing;
-	const whole = text.trim() ? ifReady(() => inPart('whole')) : nothing;
+	const first = isLive && text.trim() ? inBackground(firstHits, text, 2 * most + 1) : nothing;
+	const whole = text.trim() ? ifReady(() => inBackground(allHits, text, 2 * most + 1)) : nothing;
 	const {hits, isCut, gaps} = whole ?? first;
-	const all = remember('hits', [hits], () => merged(hits));
+	const all = mergedHits(snapshot, hits);
 	const toRow = ({snippet, ...hit}: AgentHit): HitRow => {
 		const session = findSession(snapshot, hit.key, hit.agentId);
 		const name = nameFor(snapshot, hit.key, hit.agentId);

@@ -1,17 +1,20 @@
+import {planAlone} from '../analysis/cleanup.js';
 import {nameOf as nameOfChat} from '../analysis/conversations.js';
 import {detailOf, type SessionDetail} from '../analysis/detail.js';
 import {digestsOf, gapsIn} from '../analysis/digests.js';
 import {findByName} from '../analysis/find-by-name.js';
 import {findSession, isAbsent, requireSession, resolveSession} from '../analysis/lookup.js';
-import {sendersOf} from '../analysis/senders.js';
+import {noSenders, sendersOf} from '../analysis/senders.js';
 import {emptyDigest, usageIn} from '../model/digest.js';
 import {normalizeKey} from '../model/keys.js';
 import {refOf, type Session, type SessionRef} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {ChangedSincePause} from '../util/inputs.js';
 import {finish} from '../util/task.js';
 import {planLine, type PlanLine} from '../wording/cleanup.js';
 import {ifReady, type Context} from './context.js';
 import {checkupOf} from './findings.js';
-import {allDigests, judgedBy, sharedDigests} from './sessions.js';
+import {allDigests, sharedDigests} from './sessions.js';
 
 type Params = {readonly key: string; readonly agentId?: string; readonly most?: number};
 
@@ -20,10 +23,12 @@ export type FullDetail = SessionDetail & {readonly cleanup?: PlanLine};
 function fromCheckup(context: Context, session: Session, most: number | undefined): Partial<FullDetail> {
 	const {cleanup, planned, about, relatives} = checkupOf(context);
 	const row = planned.get(session.id);
+	// The plan can be a moment behind the row, and must not contradict it.
+	const current = row?.session === session ? row : cleanup && planAlone(context.snapshot, cleanup, session);
 	const store = cleanup?.stores.find(({agentId}) => agentId === session.agentId);
 	const digests = context.isLive ? ifReady(() => allDigests(context)) : finish(digestsOf(context.snapshot, [session]));
 	return {
-		cleanup: cleanup && row && planLine(row, cleanup),
+		cleanup: cleanup && current && planLine(current, cleanup),
 		history: store?.histories.find(({key}) => key === session.key),
 		findings: (about.get(session.key) ?? []).map(({id, severity, title}) => ({id, severity, title})),
 		relatives: (relatives.get(session.id) ?? [])
@@ -34,17 +39,30 @@ function fromCheckup(context: Context, session: Session, most: number | undefine
 	};
 }
 
+/** The rest of the detail is still of use when a new message has overwritten the senders of a paused screen. */
+function sendersPart(
+	snapshot: Snapshot,
+	session: Session,
+	most?: number,
+): Pick<FullDetail, 'senders' | 'sendersFault'> {
+	try {
+		const senders = sendersOf(snapshot, session);
+		return {senders: {...senders, listed: senders.listed.slice(0, most)}};
+	} catch (error) {
+		if (!(error instanceof ChangedSincePause)) throw error;
+		return {senders: noSenders, sendersFault: error.message};
+	}
+}
+
 /** With no `agentId`, the key is one that the operator typed. */
 export function sessionDetail(context: Context, {key, agentId, most}: Params): FullDetail {
-	const {snapshot, clock, remember} = context;
-	const {cursors, log} = snapshot.shared;
+	const {snapshot} = context;
 	const session = (agentId ? findSession(snapshot, key, agentId) : undefined) ?? requireSession(snapshot, key);
-	const version = log?.head(session.key, session.agentId)?.lastSequence;
-	const inputs = [session, most, cursors, version, snapshot.stores, snapshot.gateway, ...judgedBy(context)];
-	const detail = remember('detail', inputs, () => detailOf(snapshot, session, clock.now, most));
-	const writers = [session, most, snapshot.stores, snapshot.config, snapshot.rereads];
-	const senders = remember('senders', writers, () => sendersOf(snapshot, session, most));
-	return {...detail, senders, ...ifReady(() => fromCheckup(context, session, most))};
+	return {
+		...detailOf(snapshot, session, most),
+		...sendersPart(snapshot, session, most),
+		...ifReady(() => fromCheckup(context, session, most)),
+	};
 }
 
 /** The row for a key that the operator typed. `isAbsent` holds only if its store was read in full. */

@@ -9,12 +9,13 @@ import {sortsByUsage, sortSessions, type SortOrder} from '../analysis/sort.js';
 import {emptyDigest, usageIn} from '../model/digest.js';
 import type {Problem} from '../model/problem.js';
 import {refOf, roleOf, type Session, type SessionRef} from '../model/session.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {attempt, Failure, optional, usageError} from '../util/failure.js';
 import {each} from '../util/task.js';
-import {minute} from '../util/units.js';
 import {needsAttention} from '../wording/findings.js';
 import type {JudgedSession} from '../wording/session-columns.js';
-import {analyse, ifReady, stillWorking, type Context} from './context.js';
+import {ifReady, type Context} from './context.js';
 import {checkupOf} from './findings.js';
 import {pageOf, type Page, type Window} from './page.js';
 
@@ -31,39 +32,20 @@ export type SessionPage = Page<SessionRow> &
 		readonly gaps: readonly Problem[];
 	};
 
-/** Every verdict about a session rests on these. */
-export const judgedBy = ({snapshot, clock}: Context): unknown[] => [
-	snapshot.config,
-	snapshot.zone,
-	snapshot.zoneSource,
-	snapshot.rereads,
-	snapshot.shared.runStamp,
-	snapshot.shared.messageStamp,
-	snapshot.connection.runs,
-	Math.floor(clock.now / minute),
-];
+const digestsOfAll = (snapshot: Snapshot) => digestsOf(snapshot, snapshot.sessions);
+const digestsOfShared = (snapshot: Snapshot) =>
+	digestsOf(
+		snapshot,
+		snapshot.sessions.filter(row => ['main', 'group'].includes(roleOf(row))),
+	);
 
-/** It reads every transcript once, and after that only what was added. */
-export function allDigests({snapshot, isLive, slowly}: Context): Digests {
-	if (isLive && !snapshot.complete) throw stillWorking;
-	return slowly({
-		name: 'digests',
-		data: [snapshot.sessions, snapshot.rereads],
-		task: () => digestsOf(snapshot, snapshot.sessions),
-	});
-}
+/** It reads every transcript once, and after that only those that have changed. */
+export const allDigests = (context: Context): Digests => context.inBackground(digestsOfAll);
 
 /** Of the sessions that several people write into, whose names only the transcript has. */
-export function sharedDigests({snapshot, slowly, remember}: Context): Digests {
-	const task = () =>
-		digestsOf(
-			snapshot,
-			snapshot.sessions.filter(row => ['main', 'group'].includes(roleOf(row))),
-		);
-	return remember('shared digests', [snapshot.sessions], () =>
-		slowly({name: 'shared digests', data: [snapshot.sessions], task}),
-	);
-}
+export const sharedDigests = (context: Context): Digests => context.inBackground(digestsOfShared);
+
+const prepareFilter = (snapshot: Snapshot) => each(snapshot.sessions, session => searchTextOf(snapshot, session));
 
 const needsUsage = ({filter, sort = 'updated'}: Narrowing) =>
 	sortsByUsage(sort) || /(^|\s)!?(tokens|cost)[<>]/i.test(filter);
@@ -76,27 +58,31 @@ function digestsFor(context: Context, narrowing: Narrowing): Digests | undefined
 	return hasNames ? sharedDigests(context) : undefined;
 }
 
+const sortedBy = derived(
+	(_: Snapshot, sessions: readonly Session[], sort: SortOrder, digests?: Digests, updatedSince?: number) => {
+		const all = sortSessions(sessions, sort, digests);
+		return updatedSince === undefined ? all : all.filter(({updatedAt = 0}) => updatedAt >= updatedSince);
+	},
+);
+
+const filteredBy = derived((snapshot: Snapshot, sessions: readonly Session[], filter: string, digests?: Digests) =>
+	filterSessions(sessions, filter, {snapshot, now: snapshot.now, digests}),
+);
+
 function narrowed(context: Context, narrowing: Narrowing) {
-	const {snapshot, clock, remember} = context;
+	const {snapshot} = context;
 	const {filter, sort = 'updated', updatedSince} = narrowing;
 	const digests = digestsFor(context, narrowing);
-	const sorted = remember('sorted', [snapshot.sessions, sort, sortsByUsage(sort) && digests, updatedSince], () => {
-		const all = sortSessions(snapshot.sessions, sort, digests);
-		return updatedSince === undefined ? all : all.filter(({updatedAt = 0}) => updatedAt >= updatedSince);
-	});
-	const filtered = remember('filtered', [sorted, filter, digests, ...judgedBy(context)], () =>
-		filterSessions(sorted, filter, {snapshot, now: clock.now, digests}),
-	);
-	return {...filtered, digests};
+	const sorted = sortedBy(snapshot, snapshot.sessions, sort, sortsByUsage(sort) ? digests : undefined, updatedSince);
+	return {...filteredBy(snapshot, sorted, filter, digests), digests};
 }
 
 export function sessions(context: Context, params: ListParams): SessionPage {
-	const {snapshot, clock, isLive} = context;
-	const {log} = snapshot.shared;
+	const {snapshot, isLive} = context;
+	const log = snapshot.live.signals;
 	const {sessions: shown, digests, ...notes} = narrowed(context, params);
-	// Prepared while nothing waits, so that the first key of a filter is fast.
-	if (isLive)
-		ifReady(() => analyse(context, {name: 'search texts', task: () => each(snapshot.sessions, searchTextOf)}));
+	// Done while nothing waits, so that the first key of a filter is fast.
+	if (isLive) ifReady(() => context.inBackground(prepareFilter));
 	const about = isLive ? ifReady(() => checkupOf(context).about) : undefined;
 	const read = attempt(() =>
 		params.withVersions && log
@@ -116,7 +102,7 @@ export function sessions(context: Context, params: ListParams): SessionPage {
 	const toRow = (session: Session): SessionRow => ({
 		session,
 		...statusOf(session),
-		freshness: freshnessOf(snapshot, session, clock.now),
+		freshness: freshnessOf(snapshot, session, snapshot.now),
 		usage: counted && usageIn(counted.get(session.id) ?? emptyDigest()),
 		mark: about?.get(session.key)?.find(needsAttention)?.severity,
 		stateVersion: versions ? (versions.get(session.agentId)?.get(session.key) ?? 0) : undefined,

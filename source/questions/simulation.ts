@@ -12,17 +12,19 @@ import {
 	type Move,
 	type Simulation,
 } from '../analysis/simulation.js';
-import type {Config} from '../config/config.js';
+import type {Config, ConfigSource} from '../config/config.js';
 import {applyEdits, type Edit} from '../config/edits.js';
 import {recallInWords} from '../model/memory-recall.js';
 import type {Message} from '../model/routing/message.js';
 import {dmScopes, type DmScope} from '../model/settings.js';
+import type {Snapshot} from '../store/snapshot.js';
 import type {Block} from '../terminal/flow.js';
+import {derived} from '../util/derived.js';
 import type {Task} from '../util/task.js';
 import {matching, unique} from '../util/values.js';
 import {consequenceBlocks, recallBlocks} from '../wording/consequences.js';
 import type {MoveLine, Place, ScopeFigures} from '../wording/simulation.js';
-import {analyse, type Context} from './context.js';
+import {type Context} from './context.js';
 import {pageOf, type Page, type Window} from './page.js';
 
 type Proposal = {readonly edits: readonly Edit[]};
@@ -31,32 +33,31 @@ type ByScope<T> = Readonly<Record<DmScope, T>>;
 const byScope = <T>(valueOf: (scope: DmScope) => T) =>
 	Object.fromEntries(dmScopes.map(scope => [scope, valueOf(scope)])) as ByScope<T>;
 
+const proposalFrom = derived(({config}: Snapshot, edits: readonly Edit[], source?: ConfigSource) =>
+	proposedConfig(config, source, edits),
+);
+
 /** The config with `--set`, or the file of `--with-config`, and then these edits. */
-export const proposalOf = ({snapshot, proposedSource, remember}: Context, edits: readonly Edit[]): Config =>
-	remember('proposal', [snapshot.config, JSON.stringify(edits)], () =>
-		proposedConfig(snapshot.config, proposedSource, edits),
-	);
+export const proposalOf = ({snapshot, proposedSource}: Context, edits: readonly Edit[]): Config =>
+	proposalFrom(snapshot, edits, proposedSource);
 
 /** Fails for an edit that cannot even be applied after the others. */
 export function tryEdit(context: Context, {edits, edit}: Proposal & {readonly edit: Edit}): void {
 	applyEdits(proposalOf(context, edits).written, [edit]);
 }
 
-/** What is known of the scopes without simulating them. */
-export function scopeChoice(context: Context, {edits}: Proposal) {
-	const {savedConfig} = context.snapshot;
-	const proposal = proposalOf(context, edits);
+const choiceFor = derived(({savedConfig}: Snapshot, proposal: Config) => {
 	const fragmentFor = (scope: DmScope) => {
 		const config = withScope(proposal, scope);
 		return config.issues.length === 0 ? proposalFragment(savedConfig, config) : undefined;
 	};
-	return context.remember('choice', [proposal, savedConfig], () => ({
-		today: dmScopeOf(savedConfig),
-		proposed: dmScopeOf(proposal),
-		isWhatIf: proposal !== savedConfig,
-		fragments: byScope(fragmentFor),
-	}));
-}
+	const isWhatIf = proposal !== savedConfig;
+	return {today: dmScopeOf(savedConfig), proposed: dmScopeOf(proposal), isWhatIf, fragments: byScope(fragmentFor)};
+});
+
+/** What is known of the scopes without simulating them. */
+export const scopeChoice = (context: Context, {edits}: Proposal) =>
+	choiceFor(context.snapshot, proposalOf(context, edits));
 
 const figuresOf = ({sessionCount, shared, moved, stranded}: Simulation): ScopeFigures => ({
 	sessions: sessionCount,
@@ -73,21 +74,20 @@ const summaryOf = (result: Simulation): ScopeSummary => ({
 	consequences: result.moves.length > 0 ? consequenceBlocks(result) : recallBlocks(result),
 });
 
-function* baselineFor({snapshot, clock}: Context) {
-	return yield* baselineOf(snapshot, yield* findConversations(snapshot), clock.now);
+function* baselineFor(snapshot: Snapshot) {
+	return yield* baselineOf(snapshot, yield* findConversations(snapshot), snapshot.now);
 }
 
-function comparison(context: Context, edits: readonly Edit[]) {
-	const {snapshot} = context;
-	function* task(): Task<{results: ByScope<Simulation>; summaries: ByScope<ScopeSummary>}> {
-		const proposal = proposalOf(context, edits);
-		const baseline = yield* baselineFor(context);
-		requireAccepted(snapshot.savedConfig, proposal);
-		const results = yield* compareScopes(baseline, proposal);
-		return {results, summaries: byScope(scope => summaryOf(results[scope]))};
-	}
-	return analyse(context, {name: 'scopes', asked: [snapshot.config, JSON.stringify(edits)], task});
+function* compare(snapshot: Snapshot, edits: readonly Edit[], source?: ConfigSource) {
+	const proposal = proposalFrom(snapshot, edits, source);
+	const baseline = yield* baselineFor(snapshot);
+	requireAccepted(snapshot.savedConfig, proposal);
+	const results = yield* compareScopes(baseline, proposal);
+	return {results, summaries: byScope(scope => summaryOf(results[scope]))};
 }
+
+const comparison = (context: Context, edits: readonly Edit[]) =>
+	context.inBackground(compare, edits, context.proposedSource);
 
 export const scopes = (context: Context, {edits}: Proposal): ByScope<ScopeSummary> =>
 	comparison(context, edits).summaries;
@@ -106,18 +106,20 @@ export type ConversationRow = {readonly message: Message; readonly under: ByScop
 /** `filter` is matched against the conversations as they would be under `scope`. */
 type ListParams = Proposal & {readonly filter: string; readonly scope: DmScope; readonly window: Window};
 
+const matchingMoves = derived((_: Snapshot, moves: readonly Move[], filter: string) =>
+	matching(
+		[...moves.entries()],
+		filter,
+		([, move]) => `${nameOf(move.conversation)} ${move.proposed.key ?? ''} ${move.effect}`,
+	),
+);
+
 export function conversations(context: Context, params: ListParams): Page<ConversationRow> & {readonly stored: number} {
 	const {edits, filter, scope, window} = params;
 	const {results} = comparison(context, edits);
 	const {moves} = results[scope];
 	// Every simulation lists the conversations in the same order.
-	const shown = context.remember('shown', [moves, filter], () =>
-		matching(
-			[...moves.entries()],
-			filter,
-			([, move]) => `${nameOf(move.conversation)} ${move.proposed.key ?? ''} ${move.effect}`,
-		),
-	);
+	const shown = matchingMoves(context.snapshot, moves, filter);
 	const idOf = ([index, {conversation, proposed}]: [number, Move]) =>
 		moves[index - 1]?.conversation === conversation
 			? `${conversation.id} ${proposed.route.agentId ?? ''} ${index}`
@@ -152,21 +154,20 @@ function reportOf(saved: Config, result: Simulation) {
 
 export type SimulationReport = ReturnType<typeof reportOf>;
 
-/** A proposal in full. With nothing proposed, each of the scopes in full. */
-export function simulation(
-	context: Context,
-	{edits}: Proposal,
-): {readonly proposal: SimulationReport} | {readonly scopes: ByScope<SimulationReport>} {
-	const {savedConfig} = context.snapshot;
-	const proposal = proposalOf(context, edits);
-	function* task() {
-		const baseline = yield* baselineFor(context);
-		if (proposal !== savedConfig) return {proposal: reportOf(savedConfig, yield* simulate(baseline, proposal))};
-		// One at a time, since a simulation is far larger than its report.
-		const reports: Array<[DmScope, SimulationReport]> = [];
-		for (const scope of dmScopes)
-			reports.push([scope, reportOf(savedConfig, yield* simulate(baseline, withScope(proposal, scope)))]);
-		return {scopes: Object.fromEntries(reports) as ByScope<SimulationReport>};
-	}
-	return analyse(context, {name: 'simulation', asked: [proposal], task});
+type Simulated = {readonly proposal: SimulationReport} | {readonly scopes: ByScope<SimulationReport>};
+
+function* simulateInFull(snapshot: Snapshot, edits: readonly Edit[], source?: ConfigSource): Task<Simulated> {
+	const {savedConfig} = snapshot;
+	const proposal = proposalFrom(snapshot, edits, source);
+	const baseline = yield* baselineFor(snapshot);
+	if (proposal !== savedConfig) return {proposal: reportOf(savedConfig, yield* simulate(baseline, proposal))};
+	// One at a time, since a simulation is far larger than its report.
+	const reports: Array<[DmScope, SimulationReport]> = [];
+	for (const scope of dmScopes)
+		reports.push([scope, reportOf(savedConfig, yield* simulate(baseline, withScope(proposal, scope)))]);
+	return {scopes: Object.fromEntries(reports) as ByScope<SimulationReport>};
 }
+
+/** A proposal in full. With nothing proposed, each of the scopes in full. */
+export const simulation = (context: Context, {edits}: Proposal): Simulated =>
+	context.inBackground(simulateInFull, edits, context.proposedSource);

@@ -1,5 +1,8 @@
-import {withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
+import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {plain} from '../terminal/line.js';
+import {holdsAt, traced} from '../util/derived.js';
+import {running, type Trace} from '../util/inputs.js';
 import {collect, type Task} from '../util/task.js';
 import {searchForm} from '../util/values.js';
 import {entryLine, textIn} from '../wording/timeline.js';
@@ -38,13 +41,35 @@ export class TimelineWindow {
 	/** Oldest first. */
 	rows: readonly TimelineRow[] = [];
 	hasEarlier = true;
-	/** Unset once it has thrown, since a generator then reports only that it is done. */
 	#earlier?: Iterator<TimelineRow, undefined>;
+	/** All that was read for the rows. Unset after a reading that threw, since a generator cannot go on from there. */
+	#trace?: Trace;
 
-	/** Takes in the entries as they are now. It rereads only the newest, as far as one that it held well before. */
-	catchUp(entries: Iterable<TimelineEntry>): void {
+	constructor(
+		private readonly agentId: string,
+		private readonly key: string,
+	) {}
+
+	/** Brings the rows up to date with a snapshot. Only within `use` may they be extended. */
+	readAt<T>(snapshot: Snapshot, use: () => T): T {
+		const {moment} = snapshot;
+		const known = this.#trace;
+		this.#trace = undefined;
+		const {value, trace} = traced(moment, () => {
+			const hasOnlyGrown = known !== undefined && holdsAt(known, moment, 'ignoring growth');
+			if (hasOnlyGrown) running.computation?.include(known);
+			if (!hasOnlyGrown || !holdsAt(known, moment))
+				this.#catchUp(timelineBackwards(snapshot, this.agentId, this.key), hasOnlyGrown);
+			return use();
+		});
+		this.#trace = trace;
+		return value;
+	}
+
+	/** If the timeline has only grown, it is read again just as far as a row that it held well before its end. */
+	#catchUp(entries: Iterable<TimelineEntry>, hasOnlyGrown: boolean): void {
 		const source = withIds(entries);
-		const kept = this.#earlier ? this.rows.slice(0, -rowsPerPage) : [];
+		const kept = hasOnlyGrown ? this.rows.slice(0, -rowsPerPage) : [];
 		const joint = kept.at(-1);
 		const newest: TimelineRow[] = [];
 		while (joint) {
@@ -62,17 +87,11 @@ export class TimelineWindow {
 	extend(to = Infinity): void {
 		const source = this.#earlier;
 		const page: TimelineRow[] = [];
-		this.#earlier = undefined;
 		while (source && this.hasEarlier && (page.length < rowsPerPage || (page.at(-1)?.entry.at ?? 0) >= to)) {
 			const row = source.next().value;
 			this.hasEarlier = row !== undefined;
 			if (row) page.push(shortened(row));
 		}
-		this.#earlier = source;
 		this.rows = [...page.reverse(), ...this.rows];
-	}
-
-	get isBroken(): boolean {
-		return !this.#earlier;
 	}
 }

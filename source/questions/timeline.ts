@@ -1,8 +1,9 @@
-import {findSession, requireSession, storeOf} from '../analysis/lookup.js';
+import {findSession, requireSession} from '../analysis/lookup.js';
 import {resolveKey} from '../analysis/resolve-key.js';
 import {timelineBackwards, withTextUpTo, type TimelineEntry} from '../analysis/timeline.js';
 import {refOf, type SessionRef} from '../model/session.js';
 import {gapAt} from '../model/transcript.js';
+import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import {textIn} from '../wording/timeline.js';
 import {ifReady, type Context} from './context.js';
@@ -30,29 +31,12 @@ export type TimelinePage = Page<{readonly entry: TimelineEntry; readonly hasText
 
 const idOf = (row: TimelineRow) => row.id;
 
-function windowOf({snapshot, remember}: Context, {agentId, key}: Params): TimelineWindow {
-	const sessionId = findSession(snapshot, key, agentId)?.sessionId;
-	const queries = storeOf(snapshot, agentId)?.queries;
-	// After any of these, rows far from the end may have changed too.
-	const inputs = [agentId, key, sessionId, queries, snapshot.rereads, snapshot.heldTranscripts];
-	const rows = remember('rows', inputs, () => new TimelineWindow());
-	remember('caught up', [rows, snapshot, rows.isBroken && {}], () =>
-		rows.catchUp(timelineBackwards(snapshot, agentId, key)),
-	);
-	return rows;
-}
+const findRows = (snapshot: Snapshot, agentId: string, key: string, search: string) =>
+	searchRows(timelineBackwards(snapshot, agentId, key), search);
 
 function matchesOf(context: Context, {agentId, key, search}: Params): readonly string[] | 'searching' | 'unreadable' {
-	const {snapshot} = context;
-	const version = snapshot.shared.log?.head(key, agentId)?.lastSequence;
-	const work = {
-		name: 'timeline search',
-		asked: [agentId, key, search],
-		data: [findSession(snapshot, key, agentId), version, snapshot.rereads, snapshot.heldTranscripts],
-		task: () => searchRows(timelineBackwards(snapshot, agentId, key), search),
-	};
 	try {
-		return ifReady(() => context.slowly(work)) ?? 'searching';
+		return ifReady(() => context.inBackground(findRows, agentId, key, search)) ?? 'searching';
 	} catch (error) {
 		if (error instanceof Failure) return 'unreadable';
 		throw error;
@@ -79,13 +63,14 @@ function readBackTo(timeline: TimelineWindow, window: Window): string | undefine
 
 export function timeline(context: Context, params: Params): TimelinePage {
 	const {agentId, key, showsText, search, seek, window} = params;
-	const loaded = windowOf(context, params);
+	const loaded = context.placeIn(`${agentId} ${key}`, () => new TimelineWindow(agentId, key));
 	const matches = search ? matchesOf(context, params) : undefined;
-	let id = readBackTo(loaded, window);
-	if (seek && typeof matches === 'object') {
-		const match = sought(loaded.rows, indexIn(loaded.rows, idOf, {...window, id}), matches, seek);
-		id = readBackTo(loaded, {...window, id: match ?? id});
-	}
+	const id = loaded.readAt(context.snapshot, () => {
+		const selected = readBackTo(loaded, window);
+		if (!seek || typeof matches !== 'object') return selected;
+		const match = sought(loaded.rows, indexIn(loaded.rows, idOf, {...window, id: selected}), matches, seek);
+		return readBackTo(loaded, {...window, id: match ?? selected});
+	});
 	const toRow = ({entry}: TimelineRow) => ({
 		entry: showsText ? entry : withTextUpTo(entry, 0),
 		hasText: Boolean(textIn(entry)),

@@ -4,6 +4,7 @@ import {findSession} from '../analysis/lookup.js';
 import {chatsIn} from '../analysis/senders.js';
 import {proposalFragment, requireAccepted} from '../analysis/simulation.js';
 import {traceAutomation, traceMessage} from '../analysis/trace.js';
+import type {Config} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import type {Writer} from '../model/admission/admission.js';
 import {channelOf} from '../model/channels/index.js';
@@ -11,8 +12,9 @@ import {restOf, splitThread} from '../model/keys.js';
 import type {Message} from '../model/routing/message.js';
 import type {Session, SessionRef} from '../model/session.js';
 import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {traceReport, type TraceReport} from '../wording/trace-steps.js';
-import {everythingIn, type Context} from './context.js';
+import {type Context} from './context.js';
 import {proposalOf} from './simulation.js';
 
 /** What can be traced: a channel's message, or a cron job or hook. */
@@ -27,25 +29,24 @@ type Params = {
 	readonly mostSenders?: number;
 };
 
-export function trace(context: Context, params: Params): TraceReport & {readonly isWhatIf: boolean} {
-	const {inbound, edits, mostSenders} = params;
-	const {now} = context.clock;
-	return context.remember('trace', [params, now, ...everythingIn(context)], () => {
-		const {savedConfig} = context.snapshot;
-		const snapshot = edits ? {...context.snapshot, config: proposalOf(context, edits)} : context.snapshot;
-		const isWhatIf = snapshot.config !== savedConfig;
-		if (edits && isWhatIf) requireAccepted(savedConfig, snapshot.config);
-		const traced =
-			'message' in inbound
-				? traceMessage(snapshot, inbound.message, now, {senderId: inbound.senderId, mentioned: inbound.mentioned})
-				: traceAutomation(snapshot, inbound.automation, inbound.id, now, inbound.agentId);
-		const destinations = traced.destinations.map(({senders, ...rest}) => ({
-			...rest,
-			senders: {...senders, listed: senders.listed.slice(0, mostSenders)},
-		}));
-		return {...traceReport(traced), destinations, isWhatIf};
-	});
-}
+const traceUnder = derived((saved: Snapshot, {inbound, edits, mostSenders}: Params, config: Config) => {
+	const {savedConfig, now} = saved;
+	const snapshot = saved.with({config});
+	const isWhatIf = config !== savedConfig;
+	if (edits && isWhatIf) requireAccepted(savedConfig, config);
+	const traced =
+		'message' in inbound
+			? traceMessage(snapshot, inbound.message, now, {senderId: inbound.senderId, mentioned: inbound.mentioned})
+			: traceAutomation(snapshot, inbound.automation, inbound.id, now, inbound.agentId);
+	const destinations = traced.destinations.map(({senders, ...rest}) => ({
+		...rest,
+		senders: {...senders, listed: senders.listed.slice(0, mostSenders)},
+	}));
+	return {...traceReport(traced), destinations, isWhatIf};
+});
+
+export const trace = (context: Context, params: Params): TraceReport & {readonly isWhatIf: boolean} =>
+	traceUnder(context.snapshot, params, params.edits ? proposalOf(context, params.edits) : context.snapshot.config);
 
 function inboundOf(snapshot: Snapshot, session: Session | undefined): Inbound | undefined {
 	if (!session) return undefined;
@@ -79,8 +80,8 @@ type BindingParams = {readonly message: Message; readonly agentId: string; reado
 
 /** The what-ifs that also send one chat to an agent, with the fragment for all of them. */
 export function bindingFor(context: Context, {message, agentId, edits}: BindingParams) {
-	const {snapshot, clock} = context;
-	const edit = bindingEdit(snapshot, proposalOf(context, edits), {message, agentId, now: clock.now});
+	const {snapshot} = context;
+	const edit = bindingEdit(snapshot, proposalOf(context, edits), {message, agentId, now: snapshot.now});
 	const all = [...edits, edit];
 	return {edits: all, fragment: proposalFragment(snapshot.savedConfig, proposalOf(context, all)) ?? ''};
 }

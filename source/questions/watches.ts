@@ -1,5 +1,7 @@
 import {logOf, nameFor} from '../analysis/lookup.js';
 import {originOf, watchDetailOf, watchesBy, watchesOf, type Watch, type WatchDetail} from '../analysis/watchers.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {derived} from '../util/derived.js';
 import {matching} from '../util/values.js';
 import type {NamedWatch} from '../wording/watchers.js';
 import type {Context} from './context.js';
@@ -19,25 +21,32 @@ export type WatchPage = Page<WatchRow> & {readonly stored: number; readonly pend
 
 const isPending = (watch: Watch) => watch.state !== 'caught-up';
 
-export function watches(context: Context, {key, filter = '', pendingFirst, window}: ListParams): WatchPage {
-	const {snapshot, remember} = context;
-	// The screen has a banner for an unreadable log, and a command has only its exit code.
-	if (!context.isLive) logOf(snapshot);
-	const all = watchesOf(snapshot);
-	const namesOf = ({cursor}: Watch) => ({
-		watcher: nameFor(snapshot, cursor.watcher),
-		target: nameFor(snapshot, cursor.target),
-	});
-	const {shown, pending} = remember('shown', [all, key, filter, pendingFirst], () => {
-		const narrowed =
-			key === undefined ? all : all.filter(({cursor}) => cursor.watcher === key || cursor.target === key);
+const namesOf = (snapshot: Snapshot, {cursor}: Watch) => ({
+	watcher: nameFor(snapshot, cursor.watcher),
+	target: nameFor(snapshot, cursor.target),
+});
+
+const narrowed = derived(
+	(snapshot: Snapshot, all: readonly Watch[], filter: string, key?: string, pendingFirst?: boolean) => {
+		const ofKey = key === undefined ? all : all.filter(({cursor}) => cursor.watcher === key || cursor.target === key);
 		const textOf = (watch: Watch) =>
-			[watch.id, ...Object.values(namesOf(watch)), watch.state, watch.stranded ? 'stranded' : ''].join(' ');
-		const rows = matching(narrowed, filter, textOf);
+			[watch.id, ...Object.values(namesOf(snapshot, watch)), watch.state, watch.stranded ? 'stranded' : ''].join(' ');
+		const rows = matching(ofKey, filter, textOf);
 		const owed = rows.filter(isPending);
 		return {shown: pendingFirst ? [...owed, ...rows.filter(watch => !isPending(watch))] : rows, pending: owed.length};
+	},
+);
+
+export function watches({snapshot, isLive}: Context, {key, filter = '', pendingFirst, window}: ListParams): WatchPage {
+	// The screen has a banner for an unreadable log, and a command has only its exit code.
+	if (!isLive) logOf(snapshot);
+	const all = watchesOf(snapshot);
+	const {shown, pending} = narrowed(snapshot, all, filter, key, pendingFirst);
+	const toRow = (watch: Watch) => ({
+		...watch,
+		origin: originOf(snapshot, watch.cursor),
+		names: namesOf(snapshot, watch),
 	});
-	const toRow = (watch: Watch) => ({...watch, origin: originOf(snapshot, watch.cursor), names: namesOf(watch)});
 	return {...pageOf(shown, watch => watch.id, window, toRow), stored: all.length, pending};
 }
 

@@ -1,9 +1,11 @@
-import {stillWorking, type SlowWork} from '../questions/context.js';
+import {isDeepStrictEqual} from 'node:util';
+import {stillWorking, type Work} from '../questions/context.js';
 import {Failure} from '../util/failure.js';
-import {sameInputs} from '../util/memo.js';
 import {runSliced} from '../util/slices.js';
-import {minute} from '../util/units.js';
-import {clamp} from '../util/values.js';
+import type {Snapshot} from '../store/snapshot.js';
+import {holdsAt, tracedTask} from '../util/derived.js';
+import {ChangedSincePause, readClock, type Trace} from '../util/inputs.js';
+import type {Task} from '../util/task.js';
 
 export type Host = {
 	/** Has the questions answered again. */
@@ -16,58 +18,71 @@ const shortestRest = 200;
 /** While data keeps changing, one piece of work takes at most a fifth of the time. */
 export const restPerCost = 4;
 
-/** While only the clock moves, one piece of work takes about a thousandth of the time. */
-const lifetimeOf = (cost: number) => clamp(1000 * cost, minute, 15 * minute);
+type Result<T> = {readonly value: T} | {readonly error: Error};
 
-/** Slow work that runs between short questions, and is kept up to date for as long as one reads it. */
-export class Background<T> {
-	#result?: {readonly value: T} | {readonly failure: Failure};
-	#asked?: readonly unknown[];
-	#data?: readonly unknown[];
+function* resultOf<T>(snapshot: Snapshot, start: () => Task<T>): Task<Result<T>> {
+	try {
+		return {value: yield* start()};
+	} catch (error) {
+		if (!(error instanceof Failure || error instanceof ChangedSincePause)) throw error;
+		// The cause may pass with no write, as a lock does, so it is tried again as time goes by.
+		readClock(snapshot.moment);
+		return {error};
+	}
+}
+
+/** Work that runs between short questions, and is kept up to date for as long as one reads it. */
+export class Background<Args extends unknown[], T> {
+	#args?: Args;
+	#result?: Result<T>;
+	#trace?: Trace;
 	#running?: AbortController;
-	#now = 0;
-	#lifetime = minute;
+	#isReleased = false;
 	#restUntil = 0;
 	#timer?: NodeJS.Timeout;
 
-	constructor(private readonly host: Host) {}
+	constructor(
+		private readonly work: Work<Args, T>,
+		private readonly host: Host,
+	) {}
 
-	/** A new question starts at once. New data waits for the current run, so a busy gateway cannot starve it. */
-	read(work: SlowWork<T>): T {
-		const {asked = [], data, now = 0} = work;
-		const isStale = !sameInputs(this.#data, data) || Math.abs(now - this.#now) >= this.#lifetime;
-		if (!sameInputs(this.#asked, asked)) {
-			this.#asked = asked;
-			this.#result = undefined;
-			this.#start(work);
+	/** New arguments start it at once. New data waits for the current run, so a busy gateway cannot starve it. */
+	read(snapshot: Snapshot, args: Args): T {
+		const isStale = !this.#trace || !holdsAt(this.#trace, snapshot.moment);
+		if (!isDeepStrictEqual(args, this.#args) || (isStale && this.#isReleased)) {
+			[this.#args, this.#result] = [args, undefined];
+			this.#start(snapshot, args);
 		} else if (!this.#running && isStale) {
 			const rest = this.#restUntil - performance.now();
 			clearTimeout(this.#timer);
 			if (rest > 0) this.#timer = setTimeout(this.host.onChange, rest + 1).unref();
-			else this.#start(work);
+			else this.#start(snapshot, args);
 		}
+		this.#isReleased = false;
 		if (!this.#result) throw stillWorking;
-		if ('failure' in this.#result) throw this.#result.failure;
+		if ('error' in this.#result) throw this.#result.error;
 		return this.#result.value;
 	}
 
-	#start({data, now = 0, task}: SlowWork<T>): void {
+	/** For when no question reads it any more. Its result may then grow old, so it is used again only if it still holds. */
+	release(): void {
+		this.#isReleased = true;
+	}
+
+	#start(snapshot: Snapshot, args: Args): void {
 		this.#running?.abort();
-		const running = new AbortController();
-		this.#running = running;
-		this.#data = data;
-		this.#now = now;
-		const finish = (result: {value: T} | {failure: Failure}, cost: number) => {
-			if (running.signal.aborted) return;
-			this.#result = result;
-			this.#running = undefined;
-			this.#lifetime = lifetimeOf(cost);
-			this.#restUntil = performance.now() + Math.max(shortestRest, restPerCost * cost);
+		const {signal} = (this.#running = new AbortController());
+		const task = tracedTask(snapshot.moment, () => resultOf(snapshot, () => this.work(snapshot, ...args)));
+		runSliced(task, () => signal.aborted || this.host.signal.aborted).then(done => {
+			if (!done || signal.aborted) return;
+			const {value: result, trace} = done.value;
+			// A result from just before the pause is nearer to the truth than none.
+			if ('error' in result && result.error instanceof ChangedSincePause)
+				this.#result ??= {error: result.error.asFailure()};
+			else this.#result = result;
+			[this.#trace, this.#running] = [trace, undefined];
+			this.#restUntil = performance.now() + Math.max(shortestRest, restPerCost * done.cost);
 			this.host.onChange();
-		};
-		runSliced(task(), () => running.signal.aborted || this.host.signal.aborted).then(
-			done => done && finish({value: done.value}, done.cost),
-			(error: unknown) => (error instanceof Failure ? finish({failure: error}, 0) : this.host.onError(error)),
-		);
+		}, this.host.onError);
 	}
 }

@@ -5,7 +5,7 @@ import {requireLocalSessions} from '../analysis/remote.js';
 import type {GatewayFollower} from '../connection/follower.js';
 import type {AnswerOf, ParamsOf, QuestionName} from '../questions/index.js';
 import {LiveState} from '../store/live.js';
-import {frozen, type Snapshot} from '../store/snapshot.js';
+import {type Snapshot} from '../store/snapshot.js';
 import {failureData, usageError} from '../util/failure.js';
 import {Interruption} from '../util/interruption.js';
 import {second} from '../util/units.js';
@@ -28,8 +28,8 @@ export class DirectorySource implements Source {
 	readonly #timers: NodeJS.Timeout[] = [];
 	#listener?: (news: News) => void;
 	/** The moment that the answers are about. */
-	#shown: {snapshot: Snapshot; now: number};
-	#isFrozen = false;
+	#shown: Snapshot;
+	#isPaused = false;
 	#isDemoWaiting = false;
 	#gateway?: Promise<GatewayFollower>;
 	#previews = 0;
@@ -46,13 +46,16 @@ export class DirectorySource implements Source {
 		requireLocalSessions(this.#live.snapshot);
 		this.#shown = this.#present();
 		const others =
-			launch && !setup.demo ? new Neighbours(launch, {onChange: this.#advance, onError: this.#fail}) : undefined;
-		const neighbours = others && (() => others.around(this.#shown.snapshot, this.#shown.now));
+			launch && !setup.demo
+				? new Neighbours(launch, {
+						onChange: () => this.#answerer.refresh(),
+						onError: this.#fail,
+						signal: this.#stop.signal,
+					})
+				: undefined;
+		const profiles = others && (() => others.around(this.#shown));
 		this.#answerer = new Answerer({
-			about: () => {
-				const {snapshot, now} = this.#shown;
-				return {snapshot, clock: {now, zone: snapshot.zone}, mode, proposedSource, neighbours};
-			},
+			about: () => ({snapshot: this.#shown, mode, proposedSource, profiles}),
 			onReplies: replies => this.#listener?.({replies}),
 			onError: this.#fail,
 			signal: this.#stop.signal,
@@ -100,10 +103,10 @@ export class DirectorySource implements Source {
 	hold({isPaused, isDeciding}: {readonly isPaused: boolean; readonly isDeciding: boolean}): void {
 		this.#isDemoWaiting = isPaused || isDeciding;
 		// Pausing the demo stops its gateway instead, so that a single step still shows.
-		if (this.setup.demo || isPaused === this.#isFrozen) return;
-		this.#isFrozen = isPaused;
-		if (isPaused) this.#shown = {...this.#shown, snapshot: frozen(this.#shown.snapshot)};
-		else this.#advance();
+		if (this.setup.demo || isPaused === this.#isPaused) return;
+		this.#isPaused = isPaused;
+		this.#shown = this.#shown.with({isPaused: isPaused && this.#shown.complete});
+		this.#advance();
 	}
 
 	async preview(request: Request, whatIfs: readonly string[]): Promise<ShownPreview> {
@@ -121,9 +124,9 @@ export class DirectorySource implements Source {
 		const interruption = (this.#interruption = new Interruption());
 		const report = (progress: string) => this.#listener?.({progress});
 		const outcome = await perform(await this.setup.actionContext(), preview, report, interruption);
-		const {snapshot, now} = this.#present();
+		const {now, zone} = this.#present();
 		return {
-			blocks: outcomeBlocks(outcome, {now, zone: snapshot.zone}),
+			blocks: outcomeBlocks(outcome, {now, zone}),
 			isDone: !outcome.failure,
 			undo: undoOf(preview, outcome),
 			changedTo: outcome.changedTo && this.#show(++this.#previews, outcome.changedTo),
@@ -155,13 +158,14 @@ export class DirectorySource implements Source {
 		return {id, verb: preview.request.kind, title: questionOf(preview), blocks: previewBlocks(preview)};
 	}
 
-	#present() {
+	#present(): Snapshot {
 		const {snapshot} = this.#live;
-		return {snapshot, now: this.setup.now(snapshot.zone)};
+		// A pause begins only once everything has been read, since half a list would pass for the whole.
+		return snapshot.with({now: this.setup.now(snapshot.zone), isPaused: this.#isPaused && snapshot.complete});
 	}
 
 	readonly #advance = (): void => {
-		if (this.#isFrozen) return;
+		if (this.#shown.moment.isPaused) return;
 		this.#shown = this.#present();
 		this.#answerer.refresh();
 	};

@@ -48,7 +48,7 @@ const demoPace = 1000;
 const clockInterval = 5000;
 
 function askAbout(snapshot: Snapshot, {now, mode, proposedSource}: Setup): Ask {
-	return askNow({snapshot, clock: {now: now(snapshot.zone), zone: snapshot.zone}, mode, proposedSource});
+	return askNow({snapshot: snapshot.with({now: now(snapshot.zone)}), mode, proposedSource});
 }
 
 async function follow(setup: Setup, onChange: (ask: Ask) => void, watching?: Watching): Promise<never> {

@@ -4,7 +4,6 @@ import {summaryOf, type ProfileSummary} from '../analysis/profile-summary.js';
 import {requireLocalSessions} from '../analysis/remote.js';
 import {locate} from '../config/files/locate.js';
 import {unasked, type Connection} from '../model/connection.js';
-import type {Neighbour} from '../questions/profiles.js';
 import {realPath} from '../store/files/file-system.js';
 import {configuredPort} from '../store/install/gateway.js';
 import {StateReader} from '../store/reader.js';
@@ -12,11 +11,13 @@ import type {Snapshot} from '../store/snapshot.js';
 import {Failure} from '../util/failure.js';
 import type {Task} from '../util/task.js';
 import {second} from '../util/units.js';
-import type {Host} from './background.js';
+import {restPerCost, type Host} from './background.js';
 import {profilesAround, type Launch, type Profile} from './profiles.js';
+import {runSliced} from '../util/slices.js';
 
 const patience = 200;
 const timeLimit = 10 * second;
+const rereadInterval = 10 * second;
 
 /** A directory without a gateway of its own may be a copy, and then its lock or its config names the original's port. */
 const portsOfOriginal = ({gateway, config, location}: Snapshot) =>
@@ -24,23 +25,42 @@ const portsOfOriginal = ({gateway, config, location}: Snapshot) =>
 
 /** The profiles beside the open one. Each is read whole and let go of, and a paired gateway is asked once. */
 export class Neighbours {
+	readonly #summaries = new Map<string, ProfileSummary>();
+	/** When each profile is to be read again. */
+	readonly #dueAt = new Map<string, number>();
 	readonly #said = new Map<string, Connection>();
 	readonly #asking = new Set<string>();
 
 	constructor(
 		private readonly launch: Launch,
-		private readonly host: Pick<Host, 'onChange' | 'onError'>,
+		private readonly host: Host,
 	) {}
 
-	around(open: Snapshot, now: number): Neighbour[] {
-		const {realStateDir, location} = open;
-		const barredPorts = portsOfOriginal(open);
-		const all = profilesAround(this.launch).map((profile): Neighbour => {
+	around(open: Snapshot): Array<ProfileSummary & {readonly isCurrent: boolean}> {
+		const all = profilesAround(this.launch).map(profile => {
 			const {name, stateDir} = profile;
-			if (realPath(stateDir) === realStateDir) return {name, stateDir};
-			return {name, stateDir, said: this.#said.get(stateDir), read: () => this.#summarise(profile, now, barredPorts)};
+			const isCurrent = realPath(stateDir) === open.realStateDir;
+			const isHeld = open.moment.isPaused && this.#summaries.has(stateDir);
+			if (!isCurrent && !isHeld && performance.now() >= (this.#dueAt.get(stateDir) ?? 0))
+				this.#read(profile, open).catch(this.host.onError);
+			return {name, stateDir, ...this.#summaries.get(stateDir), isCurrent};
 		});
-		return all.every(({read}) => read) ? [{stateDir: location.stateDir}, ...all] : all;
+		return all.some(({isCurrent}) => isCurrent) ? all : [{stateDir: open.location.stateDir, isCurrent: true}, ...all];
+	}
+
+	async #read(profile: Profile, open: Snapshot): Promise<void> {
+		const {stateDir} = profile;
+		const said = this.#said.get(stateDir);
+		this.#dueAt.set(stateDir, Infinity);
+		const read = await runSliced(
+			this.#summarise(profile, open.now, portsOfOriginal(open)),
+			() => this.host.signal.aborted,
+		);
+		if (!read) return;
+		const rest = said === this.#said.get(stateDir) ? Math.max(rereadInterval, restPerCost * read.cost) : 0;
+		this.#dueAt.set(stateDir, performance.now() + rest);
+		this.#summaries.set(stateDir, read.value);
+		this.host.onChange();
 	}
 
 	*#summarise(profile: Profile, now: number, barredPorts: readonly unknown[]): Task<ProfileSummary> {
@@ -81,6 +101,7 @@ export class Neighbours {
 		this.#asking.delete(stateDir);
 		if (last ? isDeepStrictEqual(said, last) : said.state === 'not-paired') return;
 		this.#said.set(stateDir, said);
+		if (this.#dueAt.get(stateDir) !== Infinity) this.#dueAt.delete(stateDir);
 		this.host.onChange();
 	}
 }

@@ -26,6 +26,8 @@ const longestRereadInterval = 60_000;
 export class LiveState {
 	readonly #reader: StateReader;
 	readonly #watchers = new Map<string, FSWatcher>();
+	/** The folders that have had file events lately. */
+	readonly #woken = new Set<string>();
 	readonly #stop = new AbortController();
 	#listener?: Listener;
 	#published: Snapshot;
@@ -37,7 +39,7 @@ export class LiveState {
 	#isRescanning = false;
 
 	constructor(options: ReaderOptions) {
-		this.#reader = new StateReader(options, patience);
+		this.#reader = new StateReader({...options, follows: true}, patience);
 		this.#published = this.#reader.snapshot();
 	}
 
@@ -82,8 +84,9 @@ export class LiveState {
 		this.#reader.close();
 	}
 
-	#onFileEvent(file: string | null): void {
-		if (file?.endsWith('.jsonl')) this.#reader.noteTranscriptWrite();
+	#onFileEvent(folder: string, file: string | null): void {
+		if (file?.includes('.jsonl')) this.#reader.noticeFile(folder, file);
+		this.#woken.add(folder);
 		this.wake();
 	}
 
@@ -103,7 +106,7 @@ export class LiveState {
 	#poll(): void {
 		const start = performance.now();
 		const {commits} = this.#reader;
-		this.#reader.poll();
+		this.#reader.poll(this.#woken);
 		if (start >= this.#rereadAt) {
 			this.#rereadAt = start + rereadInterval;
 			this.#reader.requestReread();
@@ -117,6 +120,7 @@ export class LiveState {
 		const rest = Math.max(busyInterval, now - start);
 		this.#notBefore = now + rest;
 		const sinceEvent = now - this.#wokenAt;
+		if (sinceEvent >= busyFor) this.#woken.clear();
 		const wait = this.#reader.commits > commits ? afterCommit : 3 * sinceEvent;
 		this.#schedule(sinceEvent < busyFor ? Math.max(rest, wait) : idleInterval);
 	}
@@ -167,7 +171,7 @@ export class LiveState {
 				if (!this.#watchers.has(name))
 					this.#watchers.set(
 						name,
-						watch(folder, (_, file) => this.#onFileEvent(file)).on('error', () => this.wake()),
+						watch(folder, (_, file) => this.#onFileEvent(folder, file)).on('error', () => this.wake()),
 					);
 			} catch {
 				// The idle poll still covers a folder that cannot be watched.

@@ -4,9 +4,8 @@ import {lastTouchedVersion} from '../config/config.js';
 import type {Edit} from '../config/edits.js';
 import type {Environment, Location} from '../config/files/locate.js';
 import {isGatewayRunning, unasked, type Connection} from '../model/connection.js';
-import type {Observation, RowChange} from '../model/observe.js';
-import {newestRules, rulesFor} from '../model/releases.js';
-import type {Session} from '../model/session.js';
+import type {Observation} from '../model/observe.js';
+import {rulesFor} from '../model/releases.js';
 import {usageError} from '../util/failure.js';
 import type {Task} from '../util/task.js';
 import {systemZone} from '../util/zone.js';
@@ -14,16 +13,18 @@ import {isMissing, realPath} from './files/file-system.js';
 import {ConfigWatch} from './install/config-watch.js';
 import {admit, discoverStores, type StorePlace, type Territory} from './install/discover.js';
 import {probeGateway, type Gateway} from './install/gateway.js';
-import {detectRelease, type Release} from './install/release.js';
+import {detectRelease} from './install/release.js';
 import {gatewayZone, withOffset, type Zone} from './install/time-zone.js';
 import {Observer} from './observer.js';
 import {configProblem, storeProblem} from './problems.js';
-import {AgentStore} from './sessions/agent-store.js';
-import {withChanges} from './sessions/session-list.js';
+import type {AgentStore} from './sessions/agent-store.js';
 import {SharedStore} from './shared/shared-store.js';
-import type {Snapshot} from './snapshot.js';
+import {snapshotAt, type Directory, type Snapshot} from './snapshot.js';
 import type {Problem} from '../model/problem.js';
 import {KnownSecrets} from './known-secrets.js';
+import {Cache} from '../util/derived.js';
+import {Input} from '../util/inputs.js';
+import {AgentStores} from './sessions/agent-stores.js';
 
 export type ReaderOptions = {
 	readonly location: Location;
@@ -35,40 +36,50 @@ export type ReaderOptions = {
 	readonly outsideStores?: boolean;
 	/** The time to stamp on observations that have none of their own. */
 	readonly clock?: () => number;
+	/** The reader stays open, and has to notice every change. One reading for a command does without. */
+	readonly follows?: boolean;
 };
 
 /** Reads a state directory, and afterwards only what has changed in it. */
 export class StateReader {
+	readonly #facts: Directory['facts'] = new Input();
+	readonly #cache = new Cache();
 	readonly #shared: SharedStore;
+	readonly #stores: AgentStores;
 	readonly #observer = new Observer();
 	readonly #secrets = new KnownSecrets();
 	readonly #openedAt: number;
 	readonly #existed: boolean;
 	readonly #config: ConfigWatch;
-	#stores: AgentStore[] = [];
 	#gateway: Gateway = {state: 'down'};
 	#connection = unasked;
-	#release: Release = {version: newestRules.version, rules: newestRules, source: 'assumed'};
-	#discoveryProblem?: Problem;
-	#sessions: readonly Session[] = [];
-	#unmerged: RowChange[] = [];
 	#zone: Zone = {zone: systemZone, zoneSource: 'host'};
+	#discoveryProblem?: Problem;
 	#isRereadDue = false;
-	#rereads = 0;
-	#rereadStamp = '';
 	#hasPolled = false;
+	#hasRescanned = false;
 	#hasLoaded = false;
 	#snapshot?: Snapshot;
 
 	/** `patience` is how long a read may wait for a lock, or for a write to end. */
 	constructor(
 		readonly options: ReaderOptions,
-		private readonly patience: number,
+		patience: number,
 	) {
+		const {location, agentId, follows = false} = options;
+		const {hide} = this.#secrets;
 		this.#openedAt = this.#now();
-		this.#shared = new SharedStore(options.location.stateDir, patience, this.#secrets.hide);
-		this.#config = new ConfigWatch(options.location, options.env, options.edits ?? []);
-		this.#existed = !isMissing(options.location.stateDir);
+		this.#shared = new SharedStore(location.stateDir, patience, hide);
+		this.#stores = new AgentStores({
+			...{patience, hide, follows, audit: this.#shared.auditSenders, admit: this.#admit},
+			prefersJson: () => {
+				const {startedBy, isMigratedSince} = this.#shared.install;
+				return startedBy !== undefined && !isMigratedSince && rulesFor(startedBy).store === 'json';
+			},
+		});
+		this.#config = new ConfigWatch(location, options.env, options.edits ?? []);
+		this.#existed = !isMissing(location.stateDir);
+		this.#facts.update({location, agentId, realStateDir: realPath(location.stateDir)});
 		this.poll();
 	}
 
@@ -77,117 +88,103 @@ export class StateReader {
 	}
 
 	get needsRescan(): boolean {
-		return this.#isRereadDue || this.#stores.some(store => store.needsRescan);
+		return this.#isRereadDue || this.#stores.all.some(store => store.needsRescan);
 	}
 
 	/** Rises when a poll finds that a store was written, whatever was written to it. */
 	get commits(): number {
-		return this.#stores.reduce((sum, store) => sum + store.commits, this.#shared.commits);
+		return this.#stores.all.reduce((sum, store) => sum + store.commits, this.#shared.commits);
 	}
 
 	/** The folders in which a change is worth a poll. */
 	get folders(): string[] {
-		const files = this.#stores.flatMap(({place}) => [place.sqlitePath, place.jsonPath]);
-		const agents = path.join(this.options.location.stateDir, 'agents');
-		return [agents, ...[this.#shared.path, this.options.location.configPath, ...files].map(file => path.dirname(file))];
+		const {stateDir, configPath} = this.options.location;
+		const shared = [path.join(stateDir, 'agents'), path.dirname(this.#shared.path), path.dirname(configPath)];
+		return [...shared, ...this.#stores.all.flatMap(store => store.folders)];
 	}
 
-	/** Notices changes and reads the likeliest ones. It is cheap enough to call many times a second. */
-	poll(): void {
-		const {location, env} = this.options;
-		const gateway = probeGateway(location, env, this.#shared);
-		const isConfigNew = this.#config.poll();
-		if (isConfigNew || !this.#hasPolled) this.#learnSecrets();
-		const changes = [this.#setGateway(gateway), isConfigNew];
-		if (this.#shared.poll(file => admit(this.#territory, file))) {
-			changes.push(true, this.#setGateway(probeGateway(location, env, this.#shared)));
-		}
-		changes.push(this.#discover(), ...this.#stores.map(store => store.readRecent()));
-		const hasChanged = changes.includes(true) || !this.#hasPolled;
-		this.#collect(!hasChanged);
+	/** Notices changes and reads the likeliest ones. Given the folders that had file events, it skips most other stores. */
+	poll(woken?: ReadonlySet<string>): void {
+		const isConfigNew = this.#config.poll() || !this.#hasPolled;
+		if (isConfigNew) this.#learnSecrets();
+		const changes = [isConfigNew, this.#probeGateway()];
+		if (this.#shared.poll(this.#admit)) changes.push(true, this.#probeGateway());
+		const isWoken =
+			woken && !changes.includes(true) ? ({folders}: AgentStore) => folders.some(name => woken.has(name)) : undefined;
+		changes.push(this.#stores.poll(isWoken), this.#discover());
+		this.#observeRows();
 		const before = this.#config.configs;
-		if (hasChanged) this.#judge();
+		if (changes.includes(true)) this.#judge();
+		this.#hasPolled = true;
 		// The last good config may name other stores and secrets than the file does.
 		if (before !== this.#config.configs && this.#config.configs.rejectedConfig) {
 			this.#learnSecrets();
-			if (this.#discover()) this.#judge();
-			this.#collect(true);
+			this.poll();
 		}
-		this.#hasPolled = true;
 	}
 
-	/** Has the next rescan look for the changes that give no cheap sign, too. */
+	/** Has the next rescan look for the changes that a poll cannot see, too. */
 	requestReread(): void {
 		this.#isRereadDue = true;
 	}
 
 	/** Adds events that analysis has worked out. */
 	observe(observations: readonly Observation[], isHistory: boolean): void {
-		this.#observer.add(observations, this.#shared.facts, isHistory);
-		this.#snapshot = undefined;
+		this.#observer.add(observations, this.#shared.live.read('signals'), isHistory);
 	}
 
 	/** Adds what the running gateway has said. */
 	setConnection(connection: Connection): void {
-		if (isDeepStrictEqual(connection, this.#connection)) return;
 		this.#connection = connection;
-		this.#snapshot = undefined;
 	}
 
 	/** For a caller that saw a transcript file change, which a poll does not look at. */
-	noteTranscriptWrite(): void {
-		this.#snapshot = undefined;
+	noticeFile(folder: string, name: string): void {
+		for (const store of this.#stores.all) if (store.folder.path === folder) store.folder.notice(name);
 	}
 
 	/** Finishes what `poll` began: the rest of the rows at first, and later the changes far from the newest. */
 	*rescan(): Task<void> {
-		const isReread = this.#isRereadDue;
+		const [isReread, wasComplete] = [this.#isRereadDue, this.#stores.isComplete];
 		this.#isRereadDue = false;
-		const written = isReread ? this.#stores.filter(store => store.isWritten && store.queries) : [];
-		for (const store of this.#stores.filter(item => item.needsRescan || written.includes(item))) {
-			const before = [store.isLoaded, store.problems];
-			for (const task = store.rescan(written.includes(store)); !task.next().done;) {
-				this.#collect(true);
+		if (this.options.follows && (isReread || !this.#hasRescanned)) this.#shared.reread();
+		this.#hasRescanned = true;
+		for (const store of this.#stores.all) {
+			for (const task = store.rescan(isReread); !task.next().done;) {
+				this.#observeRows();
 				yield;
 			}
-			this.#collect(isDeepStrictEqual(before, [store.isLoaded, store.problems]));
-			if (!before[0]) this.#judge();
 		}
-		if (isReread) yield* this.#rereadFiles();
+		this.#observeRows();
+		if (!wasComplete) this.#judge();
 	}
 
+	/** It is the same object until something in it has changed. */
 	snapshot(): Snapshot {
-		if (this.#snapshot) return this.#snapshot;
-		const {location, agentId} = this.options;
-		this.#sessions = withChanges(this.#sessions, this.#unmerged.splice(0));
-		const problems = [
-			this.#discoveryProblem,
-			this.#shared.problem,
-			...this.#stores.flatMap(store => store.problems),
-			configProblem(this.#config.file),
-		];
-		return (this.#snapshot = {
-			location,
-			realStateDir: realPath(location.stateDir),
-			agentId,
-			release: this.#release,
+		const [facts, shared, stores] = [this.#facts, this.#shared, this.#stores];
+		const {config, savedConfig, rejectedConfig} = this.#config.configs;
+		const problems = [this.#discoveryProblem, shared.problem, ...stores.all.flatMap(store => store.problems)];
+		facts.update({
 			gateway: this.#gateway,
 			connection: this.#connection,
 			...withOffset(this.#zone, this.#connection.utcOffset),
-			...this.#config.configs,
-			stores: this.#stores,
-			sessions: this.#sessions,
-			complete: this.#isComplete(),
-			shared: {...this.#shared.facts, path: this.#shared.path, health: () => this.#shared.health()},
-			observed: this.#observer.handOut(),
-			rereads: this.#rereads,
-			problems: problems.filter(problem => problem !== undefined),
+			complete: stores.isComplete,
+			problems: [...problems, configProblem(this.#config.file)].filter(problem => problem !== undefined),
 		});
+		// These keep their identity until they change, and are too large to compare.
+		facts.setAll({config, savedConfig, rejectedConfig, agentStores: stores.all, sessions: stores.sessions});
+		facts.set('observed', this.#observer.handOut());
+		for (const store of stores.all) store.publish();
+		const inputs = [facts, this.#secrets.revision, ...shared.inputs, ...stores.all.flatMap(store => store.inputs)];
+		const last = this.#snapshot;
+		if (last && inputs.every(input => input.freeze() === last.moment.values.get(input))) return last;
+		const moment = {values: new Map(inputs.map(input => [input, input.freeze()])), now: this.#now(), isPaused: false};
+		return (this.#snapshot = snapshotAt({facts, shared, cache: this.#cache}, moment));
 	}
 
 	close(): void {
 		this.#shared.close();
-		for (const store of this.#stores) store.close();
+		for (const store of this.#stores.all) store.close();
 	}
 
 	get #territory(): Territory {
@@ -195,130 +192,68 @@ export class StateReader {
 		return {location, followsOutside: outsideStores || location.isDefault || this.#gateway.state === 'up'};
 	}
 
-	*#rereadFiles(): Task<void> {
-		const {cursors} = this.#shared.facts;
-		const stamps = [this.#shared.reread()];
-		for (const store of this.#stores) stamps.push(yield* store.filesStamp());
-		const stamp = stamps.join('\n');
-		if (stamp === this.#rereadStamp && cursors === this.#shared.facts.cursors) return;
-		this.#rereadStamp = stamp;
-		this.#rereads++;
-		this.#snapshot = undefined;
-	}
-
-	#learnSecrets(): void {
-		const learned = [this.#config.file, this.#config.configs.savedConfig].map(config => this.#secrets.learn(config));
-		if (!learned.includes(true)) return;
-		for (const store of this.#stores) store.table.hideAgain();
-		this.#rereads++;
-	}
-
-	#isComplete(): boolean {
-		return this.#stores.every(
-			store => store.isLoaded || (!store.needsRescan && store.problems.length > 0 && !store.queries),
-		);
-	}
+	readonly #admit = (file: string) => admit(this.#territory, file);
 
 	#now(): number {
 		return this.options.clock?.() ?? Date.now();
 	}
 
-	#setGateway(gateway: Gateway): boolean {
-		if (isDeepStrictEqual(gateway, this.#gateway)) return false;
-		this.#gateway = gateway;
-		return true;
+	#learnSecrets(): void {
+		const learned = [this.#config.file, this.#config.configs.savedConfig].map(config => this.#secrets.learn(config));
+		if (!learned.includes(true)) return;
+		for (const store of this.#stores.all) store.table.hideAgain();
+		this.#shared.close();
 	}
 
-	#wantedPlaces(): StorePlace[] {
-		const {agentId, location} = this.options;
-		if (this.#existed && isMissing(location.stateDir))
-			throw new Error(`${location.stateDir} was deleted, moved or unmounted.`);
-		const places = discoverStores(
-			this.#territory,
-			this.#config.configs.savedConfig.loaded,
-			this.#shared.facts.registry,
-		);
-		if (agentId && !this.#hasPolled && !places.some(place => place.agentId === agentId)) {
-			throw usageError(
-				`There is no agent "${agentId}" here. The agents are: ${places.map(place => place.agentId).join(', ')}.`,
-			);
-		}
-		return places.filter(place => !agentId || place.agentId === agentId);
+	/** Says whether the gateway's state has changed. */
+	#probeGateway(): boolean {
+		const before = this.#gateway;
+		this.#gateway = probeGateway(this.options.location, this.options.env, this.#shared);
+		return !isDeepStrictEqual(before, this.#gateway);
 	}
 
+	/** Says whether the list of stores has changed. */
 	#discover(): boolean {
-		const before = this.#discoveryProblem?.message;
-		let places = this.#stores.map(store => store.place);
+		const {agentId, location} = this.options;
+		let places: StorePlace[];
 		try {
-			places = this.#wantedPlaces();
-			this.#discoveryProblem = undefined;
+			if (this.#existed && isMissing(location.stateDir))
+				throw new Error(`${location.stateDir} was deleted, moved or unmounted.`);
+			places = discoverStores(this.#territory, this.#config.configs.savedConfig.loaded, this.#shared.install.registry);
 		} catch (error) {
-			this.#discoveryProblem = storeProblem(path.join(this.options.location.stateDir, 'agents'), error);
+			this.#discoveryProblem = storeProblem(path.join(location.stateDir, 'agents'), error);
+			return false;
 		}
-		const kept = this.#stores.filter(store => places.some(place => isDeepStrictEqual(place, store.place)));
-		const gone = this.#stores.filter(store => !kept.includes(store));
-		const changes: RowChange[] = [];
-		for (const store of gone) {
-			store.table.keepOnly(() => false);
-			for (const change of store.table.takeChanges()) changes.push(change);
-			store.close();
-		}
-		this.#take(changes);
-		const stores = places.map(place => kept.find(store => store.agentId === place.agentId) ?? this.#open(place));
-		const isSame = stores.length === this.#stores.length && stores.every((store, at) => store === this.#stores[at]);
-		if (!isSame) this.#stores = stores;
-		return !isSame || before !== this.#discoveryProblem?.message;
+		this.#discoveryProblem = undefined;
+		const agentIds = places.map(place => place.agentId);
+		if (agentId && !this.#hasPolled && !agentIds.includes(agentId))
+			throw usageError(`There is no agent "${agentId}" here. The agents are: ${agentIds.join(', ')}.`);
+		return this.#stores.moveTo(places.filter(place => !agentId || place.agentId === agentId));
 	}
 
-	#open(place: StorePlace): AgentStore {
-		return new AgentStore(place, {
-			patience: this.patience,
-			audit: this.#shared.audit,
-			hide: this.#secrets.hide,
-			admit: file => admit(this.#territory, file),
-			prefersJson: () => {
-				const {startedBy, isMigratedSince} = this.#shared.facts;
-				return startedBy !== undefined && !isMigratedSince && rulesFor(startedBy).store === 'json';
-			},
-		});
-	}
-
+	/** Works out the release, the config that is in force under it, and the gateway's time zone. */
 	#judge(): void {
-		const touchedBy = lastTouchedVersion(this.#config.file.loaded);
-		const release = detectRelease(this.options.release, this.#shared.facts, this.#stores, touchedBy);
-		if (!isDeepStrictEqual(release, this.#release)) this.#release = release;
-		const {startedBy = release.version} = this.#shared.facts;
+		const {location, zone, release: flag} = this.options;
+		const [shared, stores, gateway] = [this.#shared, this.#stores.all, this.#gateway];
+		this.#facts.update({
+			release: detectRelease(flag, shared.install, stores, lastTouchedVersion(this.#config.file.loaded)),
+		});
+		const {rules, source, version} = this.#facts.read('release');
+		const {startedBy = version, lastBootAt = 0} = shared.install;
 		// Under another release, the question is what a start of that one would do.
-		const isOtherRelease = release.source === 'flag' && startedBy !== release.version;
-		const isRunning = isGatewayRunning(this.#gateway.state) && !isOtherRelease;
-		const {rules} = this.#release;
+		const isRunning = isGatewayRunning(gateway.state) && (source !== 'flag' || startedBy === version);
 		const awaitsImport =
-			!rules.startImportsJson && this.#stores.some(({queries}) => queries && queries.format !== rules.store);
-		this.#config.judge(rules, isRunning ? (this.#shared.facts.lastBootAt ?? 0) : undefined, awaitsImport);
-		const {location, zone} = this.options;
-		const install = {
-			location,
-			gateway: this.#gateway,
-			config: this.#config.configs.config,
-			shared: this.#shared,
-			stores: this.#stores,
-		};
-		this.#zone = zone ? {zone, zoneSource: 'flag'} : gatewayZone(install);
-		this.#snapshot = undefined;
+			!rules.startImportsJson && stores.some(({backend}) => backend && backend.format !== rules.store);
+		this.#config.judge(rules, isRunning ? lastBootAt : undefined, awaitsImport);
+		const {config} = this.#config.configs;
+		this.#zone = zone ? {zone, zoneSource: 'flag'} : gatewayZone({location, gateway, config, shared, stores});
 	}
 
-	#take(changes: readonly RowChange[]): void {
-		for (const change of changes) this.#unmerged.push(change);
+	#observeRows(): void {
 		// Until the first load is done, a row that appears was there all along, and only its latest times can be news.
-		this.#observer.note(changes, this.#now(), this.#hasLoaded ? -Infinity : this.#openedAt);
-	}
-
-	#collect(onlyIfChanged: boolean): void {
-		const changes = this.#stores.flatMap(store => store.table.takeChanges());
-		this.#take(changes);
-		this.#hasLoaded ||= this.#isComplete();
-		const queriesOf = (agentId: string) => this.#stores.find(store => store.agentId === agentId)?.queries;
-		const hasNews = this.#observer.publish(queriesOf, this.#shared.facts);
-		if (hasNews || changes.length > 0 || !onlyIfChanged) this.#snapshot = undefined;
+		this.#observer.note(this.#stores.takeChanges(), this.#now(), this.#hasLoaded ? -Infinity : this.#openedAt);
+		this.#hasLoaded ||= this.#stores.isComplete;
+		const liveOf = (agentId: string) => this.#stores.all.find(store => store.agentId === agentId)?.backend;
+		this.#observer.publish(liveOf, this.#shared.live.read('signals'));
 	}
 }

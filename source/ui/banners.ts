@@ -1,12 +1,12 @@
 import type {Overview} from '../questions/overview.js';
 import {wrap} from '../terminal/flow.js';
 import {bad, dim, warn, type Line} from '../terminal/line.js';
-import {memo} from '../util/memo.js';
 
 const mostLines = 4;
 const demoKeys = '. step  > next day  S send';
 
-function linesFor(overview: Overview, width: number) {
+/** Whatever makes the screen less than the whole truth. */
+export function bannerLines(overview: Overview, width: number): readonly Line[] {
 	const {problems, invalidConfig, dmScope, stateDir, caveats, connection, isDemo, isFallback} = overview;
 	// A spelling that start-up rewrites is left to the findings, unless it keeps the file from being in force.
 	const invalid = invalidConfig?.willMigrate ? undefined : invalidConfig;
@@ -29,12 +29,6 @@ function linesFor(overview: Overview, width: number) {
 		? [...lines.slice(0, mostLines - 1), [bad(' …and more. "clawloupe sessions" prints them all.')]]
 		: lines;
 }
-
-const latest = memo<readonly Line[]>();
-
-/** Whatever makes the screen less than the whole truth. */
-export const bannerLines = (overview: Overview, width: number): readonly Line[] =>
-	latest([overview, width], () => linesFor(overview, width));
 
 /** The status line, the tabs and the banners. */
 export const headerHeight = (overview: Overview, width: number): number => 2 + bannerLines(overview, width).length;

@@ -58,8 +58,8 @@ export function caveatsOf(snapshot: Snapshot): string[] {
 }
 
 /** Why there are no signals or cursors to show, if the reason is not simply that there are none. */
-export function whyNoLog({release, shared, problems}: Snapshot): string | undefined {
-	if (shared.log) return undefined;
+export function whyNoLog({release, shared, live, problems}: Snapshot): string | undefined {
+	if (live.signals) return undefined;
 	if (problems.some(({path}) => path === shared.path)) return 'The signal log cannot be read.';
 	return release.rules.signalLog
 		? 'There is no signal log here yet.'

@@ -149,7 +149,9 @@ export function detailBlocks(detail: SessionDetail, cleanup: Line | undefined, {
 		...(freshness
 			? resetBlocks(freshness.policy, freshness, policySource, clock)
 			: [field('Reset', warn('unknown: the config cannot be loaded'))]),
-		...senderBlocks('Senders', session, senders, clock),
+		...(detail.sendersFault
+			? [field('Senders', warn(detail.sendersFault))]
+			: senderBlocks('Senders', session, senders, clock)),
 		...optional('Context', context),
 		...optional(
 			'Used',

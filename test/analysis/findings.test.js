@@ -10,7 +10,7 @@ import {jsonState, now, read} from '../support/state.js';
 import {cases, recordedFor, telegram} from './finding-cases.js';
 import {configured, dms, main, session} from './installs.js';
 
-const findingsIn = ({dir, connection = unasked}) => finish(diagnose({...read(dir), connection}, now)).findings;
+const findingsIn = ({dir, connection = unasked}) => finish(diagnose(read(dir).with({connection}), now)).findings;
 
 test('every finding has cases', () => {
 	expect(Object.keys(cases)).toEqual(findingIds);

@@ -7,7 +7,7 @@ import {now} from '../support/state.js';
 import {ada, bram, keyOf, Traffic} from '../support/traffic.js';
 
 const garden = -100_201;
-const journeysIn = (traffic, by = 1) => [...walk(traffic.read(), by > 0 ? '' : endOfArrivals, by, now)].flat();
+const journeysIn = (traffic, by = 1) => [...walk(traffic.read().with({now}), by > 0 ? '' : endOfArrivals, by)].flat();
 const usual = {allowFrom: [ada.id], groups: {[garden]: {}}};
 
 function lastAfter(play, telegram, config) {

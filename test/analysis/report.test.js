@@ -7,7 +7,7 @@ import {writeFiles} from '../support/folders.js';
 import {event, watch} from '../support/signals.js';
 import {now, State} from '../support/state.js';
 
-const reportOn = state => finish(publicReport(state.read(), now, '1.0.0'));
+const reportOn = state => finish(publicReport(state.read().with({now}), '1.0.0'));
 
 /** An install with the marker in every id, name, label, path and text, and a mistake or two to draw findings. */
 function marked(marker, {dmScope, breakage}) {

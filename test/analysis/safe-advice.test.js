@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {findConversations} from '../../source/analysis/conversations.js';
 import {diagnose} from '../../source/analysis/findings/index.js';
-import {routerOf} from '../../source/analysis/lookup.js';
 import {fragmentOf} from '../../source/config/edits.js';
 import {routeMessage} from '../../source/model/routing/inbound.js';
 import {finish} from '../../source/util/task.js';
@@ -23,7 +22,7 @@ const fixed = (install, {fix}) => withFragment(read(install.dir).config.written,
 function destinations({dir}) {
 	const snapshot = read(dir);
 	const keyOf = ({message, stays}) =>
-		snapshot.config.settings ? routeMessage(routerOf(snapshot.config), message).sessionKey : stays[0].session.key;
+		snapshot.config.settings ? routeMessage(snapshot.config.router(), message).sessionKey : stays[0].session.key;
 	return finish(findConversations(snapshot)).map(chat => ({key: keyOf(chat), stored: chat.stays[0].session.key}));
 }
 

@@ -31,7 +31,7 @@ const stores = {indexed: texts => inSqlite(texts).index(), unindexed: inSqlite, 
 
 /** Gives a way to search, which answers with the places of the texts found. */
 function searcher({dir}) {
-	const question = askNow({snapshot: read(dir), clock: {now, zone: 'UTC'}, mode: {}});
+	const question = askNow({snapshot: read(dir).with({now}), mode: {}});
 	return (text, most = 100) => question('searchAll', {text, most}).rows.map(hit => (hit.at - at(0)) / 60_000);
 }
 

@@ -26,7 +26,7 @@ function family() {
 
 test('each step says who heard, and marks a reconstructed cursor as replayed', () => {
 	const snapshot = family().read();
-	const {log} = snapshot.shared;
+	const log = snapshot.live.signals;
 	const steps = log.after(0, 99).map(item => stepAt(snapshot, log, item).recipients[0]);
 	expect(
 		steps.map(({reach, basis, position}) => [

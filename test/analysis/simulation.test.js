@@ -80,7 +80,9 @@ describe('properties', () => {
 		holds(
 			(snapshot, config) => {
 				for (const {conversation, proposed} of simulated(snapshot, config).moves) {
-					expect(traceMessage({...snapshot, config}, conversation.message, now).destinations[0].key).toBe(proposed.key);
+					expect(traceMessage(snapshot.with({config}), conversation.message, now).destinations[0].key).toBe(
+						proposed.key,
+					);
 				}
 			},
 			{ann: ['irc:a1', 'b2']},

@@ -32,7 +32,7 @@ function play(operations) {
 		.signal(...[spawn(parent, child), ...operations].map(recording))
 		.stop()
 		.read();
-	const {log, cursors} = snapshot.shared;
+	const [log, {cursors}] = [snapshot.live.signals, snapshot.shared];
 	const cursorOf = (list, watcher) => list.find(cursor => cursor.watcher === watcher);
 	return log.after(0, 999).flatMap(item =>
 		stepAt(snapshot, log, item).recipients.map(recipient => {
@@ -95,7 +95,7 @@ test('when notices were acknowledged as the replay assumes, it gives the machine
 
 test('an event that a plain watcher has seen says that it cannot be known, and shows no pending cursor', () => {
 	const snapshot = new State().signal(watch(other, child), event(child), acknowledge(other)).read();
-	const {log} = snapshot.shared;
+	const log = snapshot.live.signals;
 	const blocks = stepBlocks(stepAt(snapshot, log, log.after(0, 1)[0]), {now, zone: 'UTC'});
 	const text = flow(blocks, Infinity).map(plain).join('\n');
 	expect(text).toContain('cannot be known');

@@ -34,10 +34,7 @@ test('a search gives the newest hits, in whatever order the turns were indexed',
 			(times, most, word) => {
 				const rows = times.map(at => `('fern 京都', '${sessionId}', 'user', ${at}, 'e${at}')`);
 				state.sql(`DELETE FROM session_transcript_fts; INSERT INTO session_transcript_fts VALUES ${rows}`);
-				const found = askNow({snapshot: state.read(), clock: {now, zone: 'UTC'}, mode: {}})('searchAll', {
-					text: word,
-					most,
-				});
+				const found = askNow({snapshot: state.read().with({now}), mode: {}})('searchAll', {text: word, most});
 				expect([found.rows.map(hit => hit.at), found.isCut]).toEqual([
 					times.toSorted((a, b) => b - a).slice(0, most),
 					true,

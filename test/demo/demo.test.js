@@ -32,7 +32,7 @@ test('every view has something to show from the first moment', () => {
 		new Set(['main', 'group', 'child', 'cron', 'hook', 'dashboard']),
 	);
 	expect(new Set(watchesOf(snapshot).map(watch => watch.state))).toEqual(new Set(['caught-up', 'pending', 'frozen']));
-	expect(snapshot.shared.log.prunedUpTo()).toBeGreaterThan(0);
+	expect(snapshot.live.signals.prunedUpTo()).toBeGreaterThan(0);
 	const {totals} = finish(planStores(snapshot, demo.now, {}));
 	expect(Math.min(totals.archive, totals.delete)).toBeGreaterThan(0);
 	expect(finish(diagnose(snapshot, demo.now)).findings.map(finding => finding.id)).toEqual(
@@ -43,7 +43,7 @@ test('every view has something to show from the first moment', () => {
 test('its messages meet several fates, and none is a riddle', () => {
 	const demo = start();
 	for (let step = 0; step < 60; step++) demo.step();
-	const journeys = [...walk(read(demo.stateDir), '', 1, demo.now)].flat();
+	const journeys = [...walk(read(demo.stateDir).with({now: demo.now}), '', 1)].flat();
 	const fates = new Set(journeys.map(({fate}) => fate));
 	fates.delete('in-progress');
 	expect(fates).toEqual(new Set(['answered', 'no-mention', 'pairing', 'group-blocked', 'run-failed', 'send-failed']));

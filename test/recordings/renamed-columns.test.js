@@ -36,7 +36,7 @@ const needing = {
 
 function answersOn(dir) {
 	const reader = readState(readerOptions(dir));
-	const ask = askNow({snapshot: reader.snapshot(), clock: {now, zone: 'UTC'}, mode: {}});
+	const ask = askNow({snapshot: reader.snapshot().with({now}), mode: {}});
 	const answers = Object.fromEntries(
 		Object.entries(questions).map(([name, params]) => [name, attempt(() => ask(name, params))]),
 	);

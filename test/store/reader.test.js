@@ -200,7 +200,7 @@ describe('copies', () => {
 			{'agent:main:a': {sessionId: 'a', sessionFile: `${original}/a.jsonl`}},
 			{'agents/main/sessions/a.jsonl': line('copy')},
 		);
-		expect([...read(dir).stores[0].queries.transcript('agent:main:a')]).toMatchObject([{text: 'copy'}]);
+		expect([...read(dir).stores[0].live.transcript('agent:main:a')]).toMatchObject([{text: 'copy'}]);
 	});
 });
 

@@ -78,13 +78,13 @@ test('a transcript is added up in short steps, however few of its events count, 
 	const reader = openReader(state.reply(key, 'second', {tokens: 5}).dir);
 	const tally = () => {
 		const {stores, sessions} = reread(reader);
-		const task = stores[0].queries.digest(sessions[0]);
+		const task = stores[0].live.digest(sessions[0]);
 		for (let steps = 1; ; steps++) {
 			const {done, value} = task.next();
 			if (done) return {steps, tokens: value.tokens};
 		}
 	};
-	expect(tally()).toEqual({steps: 11, tokens: 15});
+	expect(tally()).toEqual({steps: 12, tokens: 15});
 	state.reply(key, 'third', {tokens: 1});
-	expect(tally()).toEqual({steps: 1, tokens: 16});
+	expect(tally()).toEqual({steps: 2, tokens: 16});
 });

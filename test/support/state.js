@@ -184,6 +184,14 @@ export class State {
 		return this;
 	}
 
+	/** Counts the rows of a table, or of anything else that can follow `FROM`. */
+	count(rows, file = this.mainPath) {
+		const connection = connect(file);
+		const count = connection.prepare(`SELECT count(*) FROM ${rows}`).pluck().get();
+		connection.close();
+		return count;
+	}
+
 	/** Closes the databases, as a clean stop does. */
 	stop() {
 		this.writer.close();

@@ -33,10 +33,9 @@ export function* cleanupWillRemove(predictions: Predictions): Task<Diagnosis[]> 
 	if (cleanup.limits.mode === 'warn') return [];
 	const later = {...cleanup, now: cleanup.now + daysAhead * day};
 	let taken: PlannedRow[] = [];
-	for (const {agentId, queries} of snapshot.stores) {
-		const rows = queries
-			? yield* planCleanup({...cleanupInput(config, agentId, queries, later.now), automatic: true})
-			: [];
+	for (const {agentId, rows: planned} of cleanup.stores) {
+		const sessions = planned.map(row => row.session);
+		const rows = yield* planCleanup({...cleanupInput(config, agentId, sessions, later.now), automatic: true});
 		taken = taken.concat(rows.filter(row => row.pass && !row.key.synthetic && !row.key.probe));
 	}
 

@@ -6,7 +6,7 @@ import {ifAny, listed, type Diagnosis, type Facts} from './finding.js';
 const inARow = 3;
 
 export function cronFailing({snapshot, now}: Facts): Diagnosis[] {
-	const jobs = (snapshot.shared.runs?.jobs() ?? []).filter(job => job.enabled && job.failures >= inARow);
+	const jobs = snapshot.shared.jobs.filter(job => job.enabled && job.failures >= inARow);
 	return ifAny(jobs, first => ({
 		cause: 'failing',
 		severity: 'warning',

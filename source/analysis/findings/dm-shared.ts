@@ -13,7 +13,7 @@ import {collect, type Task} from '../../util/task.js';
 import {asList, asRecord, count, groupBy, unique} from '../../util/values.js';
 import {nameOf} from '../conversations.js';
 import {doubtfulBindings} from '../landing.js';
-import {linksOf, routerOf} from '../lookup.js';
+import {linksOf} from '../lookup.js';
 import {chatsIn, type NamedChatRecord} from '../senders.js';
 import {dmScopeOf, scopeEdit} from '../simulation.js';
 import {asFragment, ifAny, listed, type Diagnosis, type Facts, type Fix} from './finding.js';
@@ -97,7 +97,7 @@ function observed(snapshot: Snapshot, shared: readonly Shared[]): Diagnosis[] {
 
 /** Where the DMs of everyone that the channels admit would land. */
 function admitted({config, agentId}: Snapshot) {
-	const router = routerOf(config);
+	const router = config.router();
 	return configuredChannels(router.settings).flatMap(channel =>
 		[...router.accountsOf(channel).byId].flatMap(([accountId, account]) => {
 			const dm = asRecord(account.dm);
@@ -148,7 +148,7 @@ function predicted(snapshot: Snapshot, alreadyShared: readonly string[]): Diagno
 }
 
 function reachAcross({config}: Snapshot, peerSessions: number): Diagnosis[] {
-	const {settings, rules} = routerOf(config);
+	const {settings, rules} = config.router();
 	if (dmScopeOf(config) === 'main' || peerSessions < 2) return [];
 	const visibility = asRecord(asRecord(settings.tools).sessions).visibility ?? rules.defaultToolVisibility;
 	const memoryPaths = [{block: settings, path: []}, ...rosterOf(settings)]

@@ -72,7 +72,7 @@ export type Checkup = {
 function* predict({snapshot, now}: Facts, conversations: readonly Conversation[]): Task<Predictions> {
 	const {config} = snapshot;
 	// Findings judge the what-if config as though it were the saved one.
-	const judged = {...snapshot, savedConfig: config};
+	const judged = snapshot.with({savedConfig: config});
 	const router = routerAt(snapshot, config, now);
 	const baseline = yield* baselineOf(judged, conversations, now);
 	return {snapshot, now, config, router, baseline, cleanup: yield* planIfKnown(snapshot, now)};

@@ -13,12 +13,12 @@ export function migrationIncomplete({snapshot}: Facts): Diagnosis[] {
 		},
 	} as const;
 	const missing = snapshot.stores.flatMap(store =>
-		(store.queries?.legacyKeys() ?? [])
+		(store.live?.legacyKeys() ?? [])
 			.filter(key => !store.get(key) && !store.get(normalizeKey(key)))
 			.map(key => ({key, file: store.place.jsonPath})),
 	);
 	const jsonOnly = snapshot.stores.filter(
-		store => snapshot.release.rules.store === 'sqlite' && store.queries?.format === 'json',
+		store => snapshot.release.rules.store === 'sqlite' && store.live?.format === 'json',
 	);
 	return [
 		...ifAny(missing, () => ({

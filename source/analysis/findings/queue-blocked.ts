@@ -28,7 +28,7 @@ function blocked({snapshot, now}: Facts): Diagnosis[] {
 }
 
 function deadLetters({snapshot, now}: Facts): Diagnosis[] {
-	const failed = snapshot.shared.records?.ingress?.withStatus(['failed']) ?? [];
+	const failed = snapshot.shared.unfinishedArrivals.filter(({status}) => status === 'failed');
 	const recent = failed.filter(({at, endedAt = at}) => now - endedAt <= staysNews).reverse();
 	return ifAny(recent, first => ({
 		cause: 'dead-letter',

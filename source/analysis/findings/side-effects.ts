@@ -7,7 +7,6 @@ import {collect, type Task} from '../../util/task.js';
 import {count, someOf} from '../../util/values.js';
 import {nameOf, type Conversation} from '../conversations.js';
 import {eachSessionOf, landingOf, leadsTo, type Landing} from '../landing.js';
-import {routerOf} from '../lookup.js';
 import {othersUnread} from '../simulation.js';
 
 const routingSettings = /^(bindings|agents|channels|broadcast|session(\.(scope|dmScope|groupScope|identityLinks)|$))/;
@@ -39,7 +38,7 @@ export function* sideEffectsOf(
 	if (config.settings && !mended && !edits.some(({path}) => routingSettings.test(dotted(path)))) return [];
 	const fixed = mended?.settings ? mended : reviseConfig(config, edits);
 	if (!fixed.settings) return waits;
-	const [today, router] = [config.settings && routerOf(config), routerOf(fixed)];
+	const [today, router] = [config.settings && config.router(), fixed.router()];
 	const idsOf = (landing: Landing) =>
 		eachSessionOf(landing)
 			.map(({id}) => id)

@@ -1,11 +1,11 @@
 import {commandFor} from '../../config/command-for.js';
 import type {Snapshot} from '../../store/snapshot.js';
-import type {DatabaseHealth, TableSize} from '../../store/sqlite/health.js';
+import type {DatabaseSize, LiveSize, TableSize} from '../../store/sqlite/size.js';
 import type {Task} from '../../util/task.js';
 import {gibibyte, mebibyte, shortSize} from '../../util/units.js';
 import {ifAny, type Diagnosis, type Facts} from './finding.js';
 
-type Database = DatabaseHealth & {readonly path: string};
+type Database = DatabaseSize & {readonly path: string; readonly size: LiveSize};
 
 const longLog = 64 * mebibyte;
 const largeDatabase = gibibyte;
@@ -40,7 +40,7 @@ function* fullOfData(databases: readonly Database[]): Task<Diagnosis[]> {
 	const evidence: string[] = [];
 	let largest: TableSize | undefined;
 	for (const database of databases) {
-		const tables = (yield* database.tableSizes()).slice(0, mostTables);
+		const tables = (yield* database.size.ofTables()).slice(0, mostTables);
 		largest ??= tables[0];
 		evidence.push(
 			describe(database),
@@ -67,10 +67,10 @@ function* fullOfData(databases: readonly Database[]): Task<Diagnosis[]> {
 }
 
 export function* storeHeavy({snapshot}: Facts): Task<Diagnosis[]> {
-	const databases = [snapshot.shared, ...snapshot.stores.flatMap(store => store.queries ?? [])].flatMap(store => {
-		const health = store.health();
-		return health ? {path: store.path, ...health} : [];
-	});
+	const shared = {path: snapshot.shared.path, size: snapshot.live.size};
+	const databases = [shared, ...snapshot.stores.flatMap(store => store.live ?? [])].flatMap(({path, size}) =>
+		size ? {path, size, ...size.ofFiles()} : [],
+	);
 	const {doctorCompacts} = snapshot.release.rules;
 	const logs = databases.filter(({walBytes, bytes}) => walBytes > longLog && walBytes > bytes);
 	const sparse = databases.filter(({freeShare}) => freeShare > manyFreePages);

@@ -35,7 +35,7 @@ const causes = {
 /** The errors of the latest turns, for as long as each one failed. */
 function latestErrors(snapshot: Snapshot, {agentId, key}: Session): string[] {
 	const errors: string[] = [];
-	for (const turn of turnsBackwards(storeOf(snapshot, agentId)?.queries?.transcript(key) ?? [])) {
+	for (const turn of turnsBackwards(storeOf(snapshot, agentId)?.live?.transcript(key) ?? [])) {
 		const error = errorIn(turn);
 		if (!error || errors.push(error) === mostCounted) break;
 	}
@@ -43,8 +43,8 @@ function latestErrors(snapshot: Snapshot, {agentId, key}: Session): string[] {
 }
 
 /** A run that fails before it starts leaves nothing in the transcript. */
-function failedRuns({shared}: Snapshot, {key, sessionStartedAt = 0}: Session): number {
-	const endings = shared.records?.endings(key, sessionStartedAt, mostCounted) ?? [];
+function failedRuns({live}: Snapshot, {key, sessionStartedAt = 0}: Session): number {
+	const endings = live.audit?.endings(key, sessionStartedAt, mostCounted) ?? [];
 	const sound = endings.findIndex(status => status === 'succeeded' || status === 'cancelled');
 	return sound < 0 ? endings.length : sound;
 }

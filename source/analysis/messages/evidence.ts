@@ -17,11 +17,10 @@ import {routeMessage, type InboundRoute} from '../../model/routing/inbound.js';
 import type {Message} from '../../model/routing/message.js';
 import type {Router} from '../../model/routing/route.js';
 import type {Session} from '../../model/session.js';
-import type {MessageRecords} from '../../store/shared/message-records.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {minute, second} from '../../util/units.js';
 import {fold} from '../../util/values.js';
-import {admissionOf, withholdingOf} from '../admission.js';
+import {admissionOf, approvalsOn, withholdingOf} from '../admission.js';
 import {findSession, routerAt} from '../lookup.js';
 import {TurnFinder} from './turn-finder.js';
 import {blockedLanes, openRequests, queueOf, type BlockedLane} from './waiting.js';
@@ -43,14 +42,13 @@ export class Gatherer {
 
 	constructor(
 		private readonly snapshot: Snapshot,
-		private readonly records: MessageRecords,
 		private readonly now: number,
 		earliest: number,
 	) {
-		const {telegramCache: cache} = records;
+		const {telegramCache: cache} = snapshot.live;
 		this.#router = snapshot.config.settings && routerAt(snapshot, snapshot.config, now);
-		this.#turns = new TurnFinder(snapshot, records, earliest);
-		this.#requests = snapshot.shared.pairing?.requests() ?? [];
+		this.#turns = new TurnFinder(snapshot, earliest);
+		this.#requests = snapshot.shared.pairingRequests;
 		this.#readCache = cache?.reader();
 		this.#cacheWholeSince = {direct: cache?.wholeSince(false), room: cache?.wholeSince(true)};
 	}
@@ -118,7 +116,8 @@ export class Gatherer {
 				turn,
 				gap,
 				run: turn && session && this.#runOf(arrival, turn, session),
-				hasLostDelivery: () => this.records.hasLostDelivery(replyAt, replyAt + recordingTime),
+				hasLostDelivery: () =>
+					this.snapshot.shared.lostDeliveries.some(at => at >= replyAt && at <= replyAt + recordingTime),
 			};
 		});
 	}
@@ -142,7 +141,7 @@ export class Gatherer {
 	#pairingOf({channel, accountId}: Arrival, senderId: string): 'approved' | 'requested' | undefined {
 		const isSender = (other: {readonly senderId: string}) =>
 			fold(routingId(channel, other.senderId)) === fold(routingId(channel, senderId));
-		if (this.snapshot.shared.pairing?.approvals(channel, accountId).some(isSender)) return 'approved';
+		if (approvalsOn(this.snapshot, channel, accountId).some(isSender)) return 'approved';
 		const requests = openRequests(this.snapshot, this.now);
 		return requests.some(other => other.channel === channel && other.accountId === accountId && isSender(other))
 			? 'requested'
@@ -156,12 +155,13 @@ export class Gatherer {
 
 	/** Without a reply to name it, the run is the session's that began nearest to the turn. */
 	#runOf(arrival: Arrival, {runId, prompt, nextAt = Infinity}: Turn, session: Session): AuditedRun | undefined {
-		if (runId) return this.records.run(runId);
+		const {audit} = this.snapshot.live;
+		if (runId || !audit) return audit?.run(runId ?? '');
 		const ids = [session.sessionId, ...(session.formerSessionIds ?? [])];
-		const [nearest] = this.records
+		const [nearest] = audit
 			.runsStarted(arrival.at, Math.min(nextAt, prompt.at + longestStart))
 			.filter(({key, sessionId}) => key === session.key || (sessionId && ids.includes(sessionId)))
 			.sort((a, b) => Math.abs(a.at - prompt.at) - Math.abs(b.at - prompt.at));
-		return nearest && this.records.run(nearest.runId);
+		return nearest && audit.run(nearest.runId);
 	}
 }

@@ -36,7 +36,7 @@ export class MessageNews {
 	#newest?: string;
 
 	newsIn(snapshot: Snapshot, now: number): Observation[] {
-		const ingress = snapshot.shared.records?.ingress;
+		const ingress = snapshot.live.arrivals;
 		const watched = ingress?.before(endOfArrivals, mostWatched) ?? [];
 		const isBurst =
 			this.#newest !== undefined && watched.length === mostWatched && this.#newest < (watched[0]?.id ?? '');

@@ -5,11 +5,10 @@ import type {Session} from '../../model/session.js';
 import type {TranscriptEntry} from '../../model/transcript.js';
 import type {TranscriptReader} from '../../store/sessions/backend.js';
 import type {ChatLink, ChatOnAccount} from '../../store/sessions/sqlite-chat-links.js';
-import type {MessageRecords} from '../../store/shared/message-records.js';
 import type {Snapshot} from '../../store/snapshot.js';
 import {minute} from '../../util/units.js';
 import {fold, unique} from '../../util/values.js';
-import {findSession, storeOf} from '../lookup.js';
+import {findSession, rowsIn, storeOf} from '../lookup.js';
 
 type Found = {readonly turn?: Turn; readonly session?: Session; readonly link?: ChatLink; readonly gap?: string};
 type Around = {readonly arrivals: readonly Arrival[]; readonly messages: ReadonlyMap<Arrival, CachedMessage>};
@@ -32,7 +31,6 @@ export class TurnFinder {
 
 	constructor(
 		private readonly snapshot: Snapshot,
-		private readonly records: MessageRecords,
 		private readonly earliest: number,
 	) {}
 
@@ -42,7 +40,7 @@ export class TurnFinder {
 		{arrivals, messages}: Around,
 	): (arrival: Arrival, lane: Lane, cached?: CachedMessage, predicted?: Session) => Found {
 		const links = this.snapshot.stores.flatMap(store =>
-			(store.queries?.chatLinks(chat) ?? []).map((link): Linked => ({...link, session: store.get(link.key)})),
+			(store.live?.chatLinks(chat) ?? []).map((link): Linked => ({...link, session: store.get(link.key)})),
 		);
 		const refs = new Set(links.map(({ref}) => ref));
 		const taken = new Set<string>();
@@ -100,12 +98,13 @@ export class TurnFinder {
 
 	/** For a chat that no table ties to a session. 2026.7 names a shared session's runs by its id alone. */
 	#sessionsThatRan({at, endedAt = at}: Arrival): Array<Session | undefined> {
-		return this.records.runsStarted(at, endedAt + minute).flatMap(({agentId, key, sessionId}) => {
-			const {queries} = storeOf(this.snapshot, agentId) ?? {};
+		const {snapshot} = this;
+		return (snapshot.live.audit?.runsStarted(at, endedAt + minute) ?? []).flatMap(({agentId, key, sessionId}) => {
+			const store = storeOf(snapshot, agentId);
 			const holdsRun = (row: Session) => row.sessionId === sessionId || row.formerSessionIds?.includes(sessionId ?? '');
 			return [
-				findSession(this.snapshot, key, agentId),
-				queries?.format === 'json' ? queries.rows().find(holdsRun) : undefined,
+				findSession(snapshot, key, agentId),
+				store?.live?.format === 'json' ? rowsIn(snapshot, store).find(holdsRun) : undefined,
 			];
 		});
 	}
@@ -114,7 +113,7 @@ export class TurnFinder {
 		if (!this.#readers.has(session))
 			this.#readers.set(
 				session,
-				storeOf(this.snapshot, session.agentId)?.queries?.transcriptReader(session.key, this.earliest),
+				storeOf(this.snapshot, session.agentId)?.live?.transcriptReader(session.key, this.earliest),
 			);
 		return this.#readers.get(session);
 	}

@@ -15,7 +15,7 @@ export const queueOf = ({channel, accountId, laneKey}: Arrival): string =>
 	`${channel}/${accountId}${laneKey ? ` ${laneKey}` : ''}`;
 
 export function blockedLanes({shared}: Snapshot, now: number): BlockedLane[] {
-	const open = shared.records?.ingress?.withStatus(['pending', 'claimed']) ?? [];
+	const open = shared.unfinishedArrivals.filter(({status}) => status === 'pending' || status === 'claimed');
 	return [...groupBy(open, queueOf).values()].flatMap(([head, ...behind]) =>
 		head && head.attempts >= stuck.attempts && now - head.at > stuck.time ? {head, size: behind.length + 1} : [],
 	);
@@ -23,7 +23,7 @@ export function blockedLanes({shared}: Snapshot, now: number): BlockedLane[] {
 
 /** An expired request stays in the table until the gateway next looks at it. */
 export const openRequests = ({shared}: Snapshot, now: number): PairingRequest[] =>
-	(shared.pairing?.requests() ?? []).filter(({createdAt}) => now - createdAt <= requestLifetime);
+	shared.pairingRequests.filter(({createdAt}) => now - createdAt <= requestLifetime);
 
 type Account = Pick<Arrival, 'channel' | 'accountId'>;
 

@@ -9,7 +9,7 @@ import {findConversations, type Conversation} from '../conversations.js';
 import type {Finding} from '../findings/finding.js';
 import {diagnose} from '../findings/index.js';
 import {landingOf} from '../landing.js';
-import {routerAt} from '../lookup.js';
+import {routerAt, rowsIn} from '../lookup.js';
 import {watchesOf} from '../watchers.js';
 import {Pseudonyms} from './pseudonyms.js';
 import {publicSettings} from './settings.js';
@@ -47,11 +47,12 @@ function overview(snapshot: Snapshot, version: string): string[] {
 	];
 }
 
-function counts({stores}: Snapshot, names: Pseudonyms): string[] {
-	const rows = stores.flatMap(({agentId, queries}) => {
-		const sessions = queries?.rows() ?? [];
+function counts(snapshot: Snapshot, names: Pseudonyms): string[] {
+	const rows = snapshot.stores.flatMap(store => {
+		const {agentId, live} = store;
+		const sessions = rowsIn(snapshot, store);
 		const archived = sessions.filter(session => session.archivedAt !== undefined).length;
-		return queries ? [[names.agent(agentId), queries.format, sessions.length, archived, tally(sessions, roleOf)]] : [];
+		return live ? [[names.agent(agentId), live.format, sessions.length, archived, tally(sessions, roleOf)]] : [];
 	});
 	return table(['Agent', 'Store', 'Sessions', 'Archived', 'Kinds'], rows);
 }
@@ -86,7 +87,8 @@ function routing(
 }
 
 /** Markdown for a public bug report. It is built only from fixed words, counts and pseudonyms. */
-export function* publicReport(snapshot: Snapshot, now: number, version: string): Task<string> {
+export function* publicReport(snapshot: Snapshot, version: string): Task<string> {
+	const {now} = snapshot;
 	const names = new Pseudonyms();
 	const {findings, skipped} = yield* diagnose(snapshot, now);
 	const settings = Object.entries(publicSettings(snapshot.config.loaded, names)).flatMap(([name, value]) =>

@@ -12,13 +12,9 @@ export type SignalEvent = {
 };
 
 /** A session's place in the log. Its `lastSequence` is the state version. */
-export type Head = {
-	readonly sessionKey: string;
-	readonly agentId: string;
-	readonly lastSequence: number;
-	readonly prunedMaxSequence: number;
-	readonly updatedAt: number;
-};
+export type Head = {readonly agentId: string; readonly lastSequence: number; readonly prunedMaxSequence: number};
+
+export type StoredHead = Head & {readonly sessionKey: string; readonly updatedAt: number};
 
 /** The kinds that notify watchers. Every other kind is only logged. */
 export const materialKinds: readonly string[] = ['human_direct_message', 'goal_changed', 'upstream_missing'];

@@ -14,7 +14,7 @@ import {
 	type Cursor,
 	type Position,
 } from './cursor.js';
-import type {Head, SignalEvent} from './events.js';
+import type {StoredHead, SignalEvent} from './events.js';
 
 export type Notice = {readonly watcher: string; readonly target: string; readonly text: string};
 export type LoggedEvent = SignalEvent & {readonly dedupeKey: string | null};
@@ -23,7 +23,7 @@ export type LoggedEvent = SignalEvent & {readonly dedupeKey: string | null};
 export type SignalState = {
 	readonly lastSequence: number;
 	readonly events: readonly LoggedEvent[];
-	readonly heads: readonly Head[];
+	readonly heads: readonly StoredHead[];
 	readonly cursors: readonly Cursor[];
 	readonly notices: readonly Notice[];
 };
@@ -51,7 +51,7 @@ const queueLength = 20;
 const findCursor = (state: SignalState, watcher: string, target: string) =>
 	state.cursors.find(cursor => cursor.watcher === watcher && cursor.target === target);
 
-export const headOf = (state: SignalState, key: string, agentId: string): Head | undefined =>
+export const headOf = (state: SignalState, key: string, agentId: string): StoredHead | undefined =>
 	state.heads.find(head => head.sessionKey === key && head.agentId === agentId);
 
 const isStranded = (cursor: Cursor, {rules, storeOf}: Surroundings) =>

@@ -5,9 +5,8 @@ import {readConfigSource} from '../../config/files/read.js';
 import {isRejected, judgeLastGood, lastGoodPath} from '../../config/last-good.js';
 import {newestRules, type Rules} from '../../model/releases.js';
 import {fingerprintOf} from '../files/file-system.js';
-import type {Snapshot} from '../snapshot.js';
 
-type Configs = Pick<Snapshot, 'config' | 'savedConfig' | 'rejectedConfig'>;
+type Configs = {readonly config: Config; readonly savedConfig: Config; readonly rejectedConfig?: Config};
 
 /** Follows the config's files, and picks the config that is in force. */
 export class ConfigWatch {

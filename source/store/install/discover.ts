@@ -1,9 +1,9 @@
 import path from 'node:path';
 import {expandHome, isInside, type Location} from '../../config/files/locate.js';
 import {agentSlug} from '../../model/keys.js';
-import {asList, asRecord, asText, unique, type Json} from '../../util/values.js';
+import {asList, asRecord, asText, groupBy, unique, type Json} from '../../util/values.js';
 import {namesIn, realPath, statOf} from '../files/file-system.js';
-import type {SharedFacts} from '../shared/shared-store.js';
+import type {InstallFacts} from '../shared/install-facts.js';
 
 /** Where an agent's store is, in each of the two formats. Either file, or neither, may exist. */
 export type StorePlace = {readonly agentId: string; readonly sqlitePath: string; readonly jsonPath: string};
@@ -57,7 +57,7 @@ export function configuredStorePath(location: Location, config: Json, agentId: s
 	);
 }
 
-export function discoverStores(territory: Territory, config: Json, registry: SharedFacts['registry']): StorePlace[] {
+export function discoverStores(territory: Territory, config: Json, registry: InstallFacts['registry']): StorePlace[] {
 	const {location} = territory;
 	const agentsDir = path.join(location.stateDir, 'agents');
 	const folders = namesIn(agentsDir).filter(name => name === agentSlug(name));
@@ -82,5 +82,5 @@ export function discoverStores(territory: Territory, config: Json, registry: Sha
 		const jsonPath = storePath === sqlitePath ? path.join(path.dirname(storePath), 'sessions.json') : storePath;
 		return {agentId, sqlitePath: sibling && statOf(sibling) ? sibling : sqlitePath, jsonPath};
 	});
-	return places.filter((place, index) => places.findIndex(other => other.sqlitePath === place.sqlitePath) === index);
+	return [...groupBy(places, place => place.sqlitePath).values()].flatMap(sharing => sharing.slice(0, 1));
 }

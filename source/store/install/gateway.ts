@@ -55,7 +55,7 @@ function locksIn(folder: string): Lock[] {
 }
 
 /** 2026.7 keeps its lock in its own temporary folder, which is inside the state directory only under launchd. */
-function systemLocks(location: Location, env: Environment, {facts: {bootPid, lastBootAt = 0}}: SharedStore): Lock[] {
+function systemLocks(location: Location, env: Environment, {install: {bootPid, lastBootAt = 0}}: SharedStore): Lock[] {
 	const owner = quietly(() => statOf(location.stateDir)?.uid) ?? 0;
 	// The lock of a copy's original names another config, and is told by the start that both recorded.
 	const isOfLastStart = ({pid, createdAt = 0}: Lock) =>
@@ -70,8 +70,8 @@ function systemLocks(location: Location, env: Environment, {facts: {bootPid, las
 }
 
 /** With no live process behind a lock here, there may still be one in a container or on another host. */
-function stateWithNoProcess(locks: readonly Lock[], {path: database, facts}: SharedStore): GatewayState {
-	const {lease, lastBootAt, bootPid, startedBy = '', isMigratedSince} = facts;
+function stateWithNoProcess(locks: readonly Lock[], {path: database, install, lease}: SharedStore): GatewayState {
+	const {lastBootAt, bootPid, startedBy = '', isMigratedSince} = install;
 	const [lock] = locks;
 	const isForeign = lock?.stateDir !== undefined && !quietly(() => statOf(lock.stateDir ?? ''));
 	if (lease)

@@ -8,7 +8,7 @@ import {
 	type Rules,
 } from '../../model/releases.js';
 import type {AgentStore} from '../sessions/agent-store.js';
-import type {SharedFacts} from '../shared/shared-store.js';
+import type {InstallFacts} from '../shared/install-facts.js';
 
 export type Release = {
 	readonly version: string;
@@ -41,7 +41,7 @@ const assumed = (rules: Rules, why: string): Release => ({
 function fromSchema(schema: number, stores: readonly AgentStore[]): Rules {
 	const fitting = releaseTable.filter(rules => rules.agentSchema !== undefined && rules.agentSchema <= schema);
 	const candidates = fitting.filter(rules => rules.agentSchema === fitting.at(-1)?.agentSchema);
-	const archives = stores.some(store => store.queries?.rows().some(row => row.archiveReason));
+	const archives = stores.some(store => [...store.table.rows.latest.values()].some(row => row.archiveReason));
 	return candidates.find(rules => !archives || rules.capArchives) ?? newestRules;
 }
 
@@ -51,7 +51,7 @@ function fromSchema(schema: number, stores: readonly AgentStore[]): Rules {
  */
 export function detectRelease(
 	flag: string | undefined,
-	shared: SharedFacts,
+	shared: InstallFacts,
 	stores: readonly AgentStore[],
 	touchedBy?: string,
 ): Release {
@@ -59,7 +59,7 @@ export function detectRelease(
 	const {startedBy = '', isMigratedSince} = shared;
 	if (isVersion(startedBy) && !isMigratedSince) return named(startedBy, 'store');
 	const databases = stores.flatMap(store => store.version() ?? []);
-	const hasJson = stores.some(store => store.queries?.format === 'json');
+	const hasJson = stores.some(store => store.backend?.format === 'json');
 	const hints = [
 		...databases.map(database => database.appVersion),
 		shared.createdBy,

@@ -4,7 +4,7 @@ import {isInside, type Location} from '../../config/files/locate.js';
 import {Failure, optional} from '../../util/failure.js';
 import {offsetAt, systemZone} from '../../util/zone.js';
 import {isMissing, quietly, realPath} from '../files/file-system.js';
-import type {Store} from '../sessions/agent-store.js';
+import type {AgentStore} from '../sessions/agent-store.js';
 import type {SharedStore} from '../shared/shared-store.js';
 import type {Gateway} from './gateway.js';
 import {holdersOf, isOpenclaw, showsVariables, systemZoneOf, variableOf} from './processes.js';
@@ -22,7 +22,7 @@ type Install = {
 	readonly gateway: Gateway;
 	readonly config: Config;
 	readonly shared: SharedStore;
-	readonly stores: readonly Store[];
+	readonly stores: readonly AgentStore[];
 };
 
 const unknownZone: Zone = {zone: systemZone, zoneSource: 'unknown'};
@@ -54,8 +54,8 @@ function processOf({gateway, shared}: Install): number | undefined {
 function isFromElsewhere({location, gateway, shared, stores}: Install): boolean {
 	if (gateway.state !== 'down' && gateway.state !== 'unknown') return gateway.state === 'unseen';
 	const here = realPath(location.stateDir);
-	const {lease} = shared.facts;
-	const cursors = optional(shared.facts.cursors) ?? [];
+	const {lease} = shared;
+	const cursors = optional(shared.facts.read('cursors')) ?? [];
 	const watched = cursors.reduce(
 		(newest, cursor) => (newest && newest.updatedAt >= cursor.updatedAt ? newest : cursor),
 		cursors[0],
@@ -66,7 +66,7 @@ function isFromElsewhere({location, gateway, shared, stores}: Install): boolean 
 		(lease?.host ?? hostname()) !== hostname() ||
 		realPath(gateway.stateDir ?? here) !== here ||
 		(typeof watched === 'string' && !isOwnStore(watched)) ||
-		stores.some(({queries}) => quietly(() => queries?.wasWrittenElsewhere()))
+		stores.some(({backend}) => quietly(() => backend?.wasWrittenElsewhere()))
 	);
 }
 

@@ -7,6 +7,7 @@ import {fingerprintOf, statOf} from '../files/file-system.js';
 import {longestLine, readRange, unreadableFile} from '../files/jsonl.js';
 import {zstdLines} from '../files/zstd-lines.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
+import type {SessionFolder} from './session-folder.js';
 
 type Archive = {
 	readonly sessionId: string;
@@ -44,8 +45,13 @@ export class ColdTranscripts {
 
 	constructor(
 		private readonly database: ReadOnlyDatabase,
-		private readonly folder: string,
+		private readonly folder: SessionFolder,
 	) {}
+
+	sessionIdsOf(key: string): string[] {
+		const clause = 'CROSS JOIN session_windows USING (session_id) WHERE session_key = ? ORDER BY archived_at';
+		return this.database.from<[string]>(table, 'session_id', clause, key).flat();
+	}
 
 	/** Oldest first, holding only a few events at a time. It is empty for a transcript that is not cold. */
 	*all(sessionId: string): Generator<TranscriptEntry> {
@@ -69,7 +75,10 @@ export class ColdTranscripts {
 	}
 
 	#fileOf({name, isInDatabase}: Archive): string {
-		return isInDatabase ? this.database.path : path.join(this.folder, path.basename(name));
+		if (isInDatabase) return this.database.path;
+		const inFolder = path.join('cold', path.basename(name));
+		this.folder.track(inFolder);
+		return path.join(this.folder.path, inFolder);
 	}
 
 	*#entriesIn(archive: Archive): Generator<TranscriptEntry> {

@@ -2,21 +2,10 @@ import path from 'node:path';
 import {hitIn, type Search, type SearchResult} from '../../model/search.js';
 import type {Session} from '../../model/session.js';
 import type {TranscriptEntry} from '../../model/transcript.js';
-import {memo} from '../../util/memo.js';
 import {collect, type Task} from '../../util/task.js';
-import {count, groupBy} from '../../util/values.js';
-import {fingerprintOf, namesIn} from '../files/file-system.js';
-import {readJsonl} from '../files/jsonl.js';
-import type {AuditTrail} from '../shared/audit.js';
-import type {TranscriptReader} from './backend.js';
-import {archivedAtOf, sessionIdIn} from './session-files.js';
-import type {SessionTable} from './session-table.js';
-
-/** How long each file was at some earlier moment, by name. */
-export type FileSizes = ReadonlyMap<string, number>;
-
-/** Later releases add a hash to the name, and keep the same transcript in the database. */
-const archiveSuffix = /\.(reset|deleted)\.[\d.TZ-]+$/;
+import {count} from '../../util/values.js';
+import type {BackendParts, TranscriptReader} from './backend.js';
+import {archivedAtOf} from './session-files.js';
 
 const mostEntriesHeld = 10_000;
 
@@ -48,57 +37,50 @@ export function forwardReader(backwards: () => Iterable<TranscriptEntry>, earlie
 
 /** The files that 2026.7 renamed at a reset or a delete. An upgrade does not import them, so they are read in either format. */
 export class EarlierTranscripts {
-	readonly #archives = memo<Map<string, string[]>>();
-
 	constructor(
-		private readonly folder: string,
-		private readonly table: SessionTable,
-		private readonly audit: AuditTrail,
+		private readonly parts: BackendParts,
 		/** Whether the store holds the transcript with this session id itself. */
 		private readonly isStored: (sessionId: string) => boolean = () => false,
 	) {}
 
+	/** Most stores have none, and then the audit trail need not be read. */
 	get exist(): boolean {
-		return this.#byId().size > 0;
+		const {archives} = this.parts.folder;
+		if (archives.latest.size === 0) archives.track();
+		return archives.latest.size > 0;
 	}
 
 	idsOf(key: string, session: Session | undefined): Set<string> {
-		return new Set([...(session?.formerSessionIds ?? []), ...this.audit.sessionIdsOf(this.table.agentId, key)]);
+		const {audit, table} = this.parts;
+		return new Set([...(session?.formerSessionIds ?? []), ...audit.sessionIdsOf(table.agentId, key)]);
 	}
 
-	/** Newest first. With `sizes`, each file is read only as far as it went when they were taken. */
-	*backwards(key: string, session: Session | undefined, sizes?: FileSizes): Generator<TranscriptEntry> {
-		const byId = this.#byId();
-		const archives = [...(byId.size > 0 ? this.idsOf(key, session) : [])]
-			.flatMap(id => (byId.has(id) && !this.isStored(id) ? (byId.get(id) ?? []) : []))
+	/** Newest first. */
+	*backwards(key: string): Generator<TranscriptEntry> {
+		const {folder, table} = this.parts;
+		const archives = [...(this.exist ? this.idsOf(key, table.rows.read(key)) : [])]
+			.flatMap(id => folder.archives.read(id)?.filter(() => !this.isStored(id)) ?? [])
 			.map(name => ({name, at: archivedAtOf(name) ?? 0}))
 			.sort((a, b) => b.at - a.at);
 		for (const {name, at} of archives) {
-			if (name.includes('.reset.') && (sizes?.has(name) ?? true)) yield {at, kind: 'reset'};
-			const size = sizes && (sizes.get(name) ?? sizes.get(name.replace(archiveSuffix, '')) ?? 0);
-			yield* readJsonl(path.join(this.folder, name), at, size);
+			if (name.includes('.reset.')) yield {at, kind: 'reset'};
+			yield* folder.read(name, at);
 		}
 	}
 
 	/** The audit trail forgets after 30 days whose a file was. A hit needs a session, so a match in such a file is a gap. */
 	*searchUnowned({query}: Search, found: SearchResult): Task<void> {
 		if (!this.exist) return;
-		const owned = new Set([...this.table.rows].flatMap(([key, session]) => [...this.idsOf(key, session)]));
-		for (const [id, names] of this.#byId()) {
+		const {folder, table} = this.parts;
+		const owned = new Set([...table.rows.latest].flatMap(([key, session]) => [...this.idsOf(key, session)]));
+		folder.archives.track();
+		for (const [id, names] of folder.archives.latest) {
 			for (const name of owned.has(id) || this.isStored(id) ? [] : names.filter(other => other.includes('.reset.'))) {
-				const file = path.join(this.folder, name);
-				const {length} = yield* collect(readJsonl(file, 0), entry => hitIn(query, '', entry));
+				const file = path.join(folder.path, name);
+				const {length} = yield* collect(folder.read(name, 0), entry => hitIn(query, '', entry));
 				const message = `${file} is from before a reset and has ${count(length, 'matching turn')}, but no stored session refers to it.`;
-				if (length > 0) found.addGap({code: 'transcript-unreadable', agentId: this.table.agentId, path: file, message});
+				if (length > 0) found.addGap({code: 'transcript-unreadable', agentId: table.agentId, path: file, message});
 			}
 		}
-	}
-
-	#byId(): Map<string, string[]> {
-		const isArchive = (name: string) =>
-			name.replace(archiveSuffix, '').endsWith('.jsonl') && archiveSuffix.test(name) && !name.includes('.trajectory');
-		return this.#archives([fingerprintOf(this.folder)], () =>
-			groupBy(namesIn(this.folder).filter(isArchive), sessionIdIn),
-		);
 	}
 }

@@ -8,23 +8,28 @@ import {isMessage, transcriptEntries, withoutSecrets, type TranscriptEntry} from
 import {each, type Task} from '../../util/task.js';
 import {mebibyte} from '../../util/units.js';
 import {addTo, groupBy} from '../../util/values.js';
-import {fingerprintOf, isMissing, namesIn, quietly, realPath, statOf} from '../files/file-system.js';
-import {readJsonl, readRange, unreadableFile} from '../files/jsonl.js';
-import type {Backend, BackendOptions, Sign, TranscriptReader, Transcripts} from './backend.js';
+import {fingerprintOf, isMissing, quietly, realPath, statOf} from '../files/file-system.js';
+import {readRange, unreadableFile} from '../files/jsonl.js';
+import type {Backend, BackendParts, PollResult, TranscriptReader} from './backend.js';
 import {readEntries, readEntriesSteadily, type Entry} from './json-entries.js';
 import {bytesOf, sessionFiles, sessionIdIn} from './session-files.js';
 import type {SessionTable} from './session-table.js';
-import {EarlierTranscripts, forwardReader, type FileSizes} from './earlier-transcripts.js';
+import {EarlierTranscripts, forwardReader} from './earlier-transcripts.js';
+import type {SessionFolder} from './session-folder.js';
 
 /** A larger file is read in slices, so that questions are answered meanwhile. */
 const largestAtOnce = 2 * mebibyte;
 /** The gateway assumes that a transcript larger than this has messages. */
 const inspectedBytes = 4096;
 
+/** `sessionFile` is an absolute path on the gateway's host. Only its name is used, so a copy never reads the original. */
+const fileNameOf = ({sessionFile, sessionId = ''}: Session) => path.win32.basename(sessionFile ?? `${sessionId}.jsonl`);
+
 /** An agent's `sessions.json`, with the transcript files beside it. */
 export class JsonStore implements Backend {
 	readonly format = 'json';
-	readonly #folder: string;
+	readonly #table: SessionTable;
+	readonly #folder: SessionFolder;
 	readonly #earlier: EarlierTranscripts;
 	#entries = new Map<string, Entry>();
 	#noticedAs = '';
@@ -33,14 +38,14 @@ export class JsonStore implements Backend {
 
 	constructor(
 		readonly path: string,
-		private readonly table: SessionTable,
-		private readonly options: BackendOptions,
+		private readonly parts: BackendParts,
 	) {
-		this.#folder = dirname(path);
-		this.#earlier = new EarlierTranscripts(this.#folder, table, options.audit);
+		this.#table = parts.table;
+		this.#folder = parts.folder;
+		this.#earlier = new EarlierTranscripts(parts);
 	}
 
-	readRecent(): Sign {
+	poll(): PollResult {
 		const fingerprint = fingerprintOf(this.path);
 		if (fingerprint === this.#noticedAs) return 'none';
 		// After a failure, only a reading that succeeds may call the store sound again.
@@ -50,16 +55,12 @@ export class JsonStore implements Backend {
 		return 'change';
 	}
 
-	stamp(): string {
-		return this.#noticedAs;
-	}
-
 	*rescan(): Task<void> {
 		if (!this.#isBehind) return;
 		this.#isBehind = false;
 		let entries: Entry[];
 		try {
-			entries = yield* readEntries(this.path, this.table.agentId, this.#entries.values());
+			entries = yield* readEntries(this.path, this.#table.agentId, this.#entries.values());
 		} catch {
 			// This waits for a write to end, and names the cause of anything else.
 			entries = this.#readAtOnce();
@@ -72,28 +73,18 @@ export class JsonStore implements Backend {
 		this.#hasFailed = true;
 	}
 
-	rows(): Session[] {
-		return [...this.#entries.keys()].flatMap(key => this.table.rows.get(key) ?? []);
-	}
-
 	chats(session: Session): ChatRecord[] {
-		return this.options.audit.chats(session);
+		return this.parts.audit.chats(session);
 	}
 
 	participants(): [] {
 		return [];
 	}
 
-	transcript(key: string): Iterable<TranscriptEntry> {
-		return this.#transcript(key, this.table.rows.get(key));
-	}
-
-	transcriptsAsOfNow(): Transcripts {
-		const rows = new Map(this.table.rows);
-		const sizes = new Map(
-			namesIn(this.#folder).map(name => [name, quietly(() => statOf(path.join(this.#folder, name)))?.size ?? 0]),
-		);
-		return key => this.#transcript(key, rows.get(key), sizes);
+	*transcript(key: string): Generator<TranscriptEntry> {
+		const session = this.#table.rows.read(key);
+		if (session) yield* withoutSecrets(this.#current(session), this.parts.hide);
+		yield* withoutSecrets(this.#earlier.backwards(key), this.parts.hide);
 	}
 
 	transcriptReader(key: string, earliest: number): TranscriptReader {
@@ -113,7 +104,8 @@ export class JsonStore implements Backend {
 	/** There is no index, so there are no first hits. */
 	*search(search: Search, found: SearchResult): Task<void> {
 		if (search.part !== 'whole') return;
-		for (const {key} of this.rows()) yield* found.addFrom(key, this.transcript(key));
+		this.#table.trackHistory();
+		for (const {key} of this.#rows()) yield* found.addFrom(key, this.transcript(key));
 		yield* this.#earlier.searchUnowned(search, found);
 	}
 
@@ -121,16 +113,16 @@ export class JsonStore implements Backend {
 		const {files} = yield* this.diskUse();
 		const filesOf = groupBy(files, file => sessionIdIn(file.name));
 		const sizes = new Map<string, number>();
-		yield* each(this.rows(), session => {
+		yield* each(this.#rows(), session => {
 			const {key} = session;
-			const ids = this.#earlier.idsOf(key, session).add(sessionIdIn(path.basename(this.#transcriptFile(session))));
+			const ids = this.#earlier.idsOf(key, session).add(sessionIdIn(fileNameOf(session)));
 			sizes.set(key, (this.#entries.get(key)?.bytes ?? 0) + bytesOf([...ids].flatMap(id => filesOf.get(id) ?? [])));
 		});
 		return sizes;
 	}
 
 	transcriptStartedAt(session: Session): number | undefined {
-		const file = this.#transcriptFile(session);
+		const file = this.#trackedFile(session);
 		// The gateway takes a transcript that it cannot read to have no start.
 		const [header = ''] =
 			quietly(() => (statOf(file)?.isFile() ? readRange(file, 0, inspectedBytes).toString().split('\n') : [])) ?? [];
@@ -138,24 +130,25 @@ export class JsonStore implements Backend {
 	}
 
 	lacksMessages(session: Session): boolean {
-		const isEmpty = (file: string) =>
-			(statOf(file)?.size ?? 0) <= inspectedBytes &&
-			![...readJsonl(file, 0)].some(entry => isMessage(entry) || entry.kind === 'unreadable');
+		const isEmpty = (row: Session) =>
+			Math.min(statOf(this.#trackedFile(row))?.size ?? 0, this.#folder.sizes.limit(fileNameOf(row))) <=
+				inspectedBytes &&
+			![...this.#folder.read(fileNameOf(row), 0)].some(entry => isMessage(entry) || entry.kind === 'unreadable');
 		// The gateway repoints a `sessionFile` that names an older transcript before it judges.
-		return (
-			isEmpty(this.#transcriptFile(session)) && isEmpty(this.#transcriptFile({...session, sessionFile: undefined}))
-		);
+		return isEmpty(session) && isEmpty({...session, sessionFile: undefined});
 	}
 
 	*diskUse(): Task<DiskUse> {
+		this.#table.rows.requireUnchanged();
+		this.#table.sizes.requireUnchanged('disk');
 		const entries = this.#entries;
 		const users = new Map<string, string[]>();
-		for (const session of this.rows()) {
-			addTo(users, sessionIdIn(path.basename(this.#transcriptFile(session))), session.key);
+		for (const session of this.#rows()) {
+			addTo(users, sessionIdIn(fileNameOf(session)), session.key);
 			addTo(users, entries.get(session.key)?.promptHash ?? '', session.key);
 		}
 		const usersOf = (name: string) => users.get(name) ?? [];
-		const files = yield* sessionFiles(this.#folder, usersOf, name => ({
+		const files = yield* sessionFiles(this.#folder.path, usersOf, name => ({
 			kind: 'blob',
 			usedBy: usersOf(sessionIdIn(name)),
 		}));
@@ -163,15 +156,11 @@ export class JsonStore implements Backend {
 		return {totalBytes: bytesOf(files), files, pastTranscripts: [], entryBytes};
 	}
 
-	health(): undefined {
-		return undefined;
-	}
-
 	wasWrittenElsewhere(): boolean {
-		const file = this.rows()
+		const file = this.#rows()
 			.filter(row => row.sessionFile)
 			.sort(newestFirst)[0]?.sessionFile;
-		return file !== undefined && path.win32.isAbsolute(file) && realPath(dirname(file)) !== realPath(this.#folder);
+		return file !== undefined && path.win32.isAbsolute(file) && realPath(dirname(file)) !== realPath(this.#folder.path);
 	}
 
 	legacyKeys(): [] {
@@ -179,35 +168,34 @@ export class JsonStore implements Backend {
 	}
 
 	#readAtOnce(): Entry[] {
-		return readEntriesSteadily(this.path, this.table.agentId, [...this.#entries.values()], this.options.patience);
+		return readEntriesSteadily(this.path, this.#table.agentId, [...this.#entries.values()], this.parts.patience);
 	}
 
 	#take(read: readonly Entry[]): void {
 		const entries = new Map(read.map(entry => [entry.key, entry]));
-		for (const [key, entry] of entries) if (entry !== this.#entries.get(key)) this.table.put(key, entry.session);
-		this.table.keepOnly(key => entries.has(key));
+		for (const [key, entry] of entries) if (entry !== this.#entries.get(key)) this.#table.put(key, entry.session);
+		this.#table.keepOnly(key => entries.has(key));
+		this.#table.whole.update({keyOrder: [...entries.keys()]});
 		this.#entries = entries;
 		this.#hasFailed = false;
 	}
 
-	/** With `sizes`, each file is read only as far as it went when they were taken. */
-	*#transcript(key: string, session?: Session, sizes?: FileSizes): Generator<TranscriptEntry> {
-		const {hide} = this.options;
-		if (session) yield* withoutSecrets(this.#current(session, sizes), hide);
-		yield* withoutSecrets(this.#earlier.backwards(key, session, sizes), hide);
+	/** The newest rows, in the file's order. */
+	#rows(): Session[] {
+		return [...this.#entries.keys()].flatMap(key => this.#table.rows.latest.get(key) ?? []);
 	}
 
 	/** A row that has had no turn has no file yet. One that has used tokens has lost it, as in a backup of this release. */
-	#current(session: Session, sizes?: FileSizes): Iterable<TranscriptEntry> {
-		const file = this.#transcriptFile(session);
+	#current(session: Session): Iterable<TranscriptEntry> {
 		const {totalTokens, updatedAt = 0} = session;
-		if (totalTokens && !sizes?.has(path.basename(file)) && isMissing(file))
+		const file = this.#trackedFile(session);
+		if (totalTokens && isMissing(file))
 			return [unreadableFile(file, new Error('the file is missing, although its session has had turns.'), updatedAt)];
-		return readJsonl(file, updatedAt, sizes && (sizes.get(path.basename(file)) ?? 0));
+		return this.#folder.read(fileNameOf(session), updatedAt);
 	}
 
-	/** `sessionFile` is an absolute path on the gateway's host. Only its name is used, so a copy never reads the original. */
-	#transcriptFile({sessionFile, sessionId = ''}: Session): string {
-		return path.join(this.#folder, path.win32.basename(sessionFile ?? `${sessionId}.jsonl`));
+	#trackedFile(session: Session): string {
+		this.#folder.track(fileNameOf(session));
+		return path.join(this.#folder.path, fileNameOf(session));
 	}
 }

@@ -1,7 +1,7 @@
 import type {DiskUse} from '../../model/cleanup/disk.js';
 import type {Task} from '../../util/task.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
-import {healthOf} from '../sqlite/health.js';
+import type {LiveSize} from '../sqlite/size.js';
 
 const windowsPerSlice = 20;
 
@@ -42,8 +42,8 @@ export function* readSizes(database: ReadOnlyDatabase): Task<Map<string, number>
 	return sizes;
 }
 
-export function* readContents(database: ReadOnlyDatabase): Task<Contents> {
-	const tables = yield* healthOf(database).tableSizes();
+export function* readContents(database: ReadOnlyDatabase, size: LiveSize): Task<Contents> {
+	const tables = yield* size.ofTables();
 	const otherTables = tables.filter(({name}) => !/^(session|transcript|trajectory|conversation|sqlite_)/.test(name));
 	return {otherTables, windows: yield* readWindows(database)};
 }

@@ -7,10 +7,10 @@ import type {Session} from '../../model/session.js';
 import {isMessage, withoutSecrets, type TranscriptEntry} from '../../model/transcript.js';
 import {each, type Task} from '../../util/task.js';
 import {asText, unique} from '../../util/values.js';
-import {fingerprintOf, isMissing, statOf} from '../files/file-system.js';
+import {isMissing, statOf} from '../files/file-system.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
-import {healthOf, roughSizeOf, type DatabaseHealth} from '../sqlite/health.js';
-import type {Backend, BackendOptions, Sign, TranscriptReader, Transcripts} from './backend.js';
+import {LiveSize} from '../sqlite/size.js';
+import type {Backend, BackendParts, PollResult, TranscriptReader} from './backend.js';
 import {readEntriesSteadily} from './json-entries.js';
 import {bytesOf, filesIn, sessionFiles} from './session-files.js';
 import type {SessionTable} from './session-table.js';
@@ -20,54 +20,49 @@ import {searchDatabase} from './sqlite-search.js';
 import {readChats, readParticipants} from './sqlite-senders.js';
 import {readContents, readSizes} from './sqlite-sizes.js';
 import {
+	addToTally,
+	eventAtRowid,
 	readTranscript,
 	readTranscriptFrom,
 	readTranscriptStart,
-	tallyTranscript,
 	type Tally,
 } from './sqlite-transcript.js';
 import {isMainKey, restOf} from '../../model/keys.js';
 import {ColdTranscripts} from './cold-transcripts.js';
 import {EarlierTranscripts, forwardReader} from './earlier-transcripts.js';
+import {SqliteRevisions} from './sqlite-revisions.js';
 
-/** The tables that say who wrote where, each with the columns that a write to it moves. */
-const summedColumns = {
-	conversations: ['updated_at'],
-	session_conversations: ['last_seen_at'],
-	session_participants: ['last_prompted_at', 'contribution_count'],
-	session_windows: ['updated_at'],
-};
-
-/** One with this many events is not added up again from its start. */
+/** The tally of a key with this many events is kept, so that only its new events are added up the next time. */
 const longTranscript = 100;
 
 /** An agent's `openclaw-agent.sqlite`. */
 export class SqliteStore implements Backend {
 	readonly format = 'sqlite';
 	readonly path: string;
+	readonly size: LiveSize;
+	readonly #table: SessionTable;
 	readonly #rows: SqliteRows;
+	readonly #revisions: SqliteRevisions;
 	readonly #cold: ColdTranscripts;
 	readonly #earlier: EarlierTranscripts;
-	readonly #tallies = new Map<string, Tally>();
+	readonly #tallies = new Map<string, Tally & {readonly rewritten: unknown}>();
 	#isLoaded = false;
-	#hasReadRecent = false;
-	#lastTurn = 0;
+	#hasPolled = false;
 
 	constructor(
 		private readonly database: ReadOnlyDatabase,
-		private readonly table: SessionTable,
 		private readonly legacyPath: string,
-		private readonly options: BackendOptions,
+		private readonly parts: BackendParts,
 	) {
+		const {table, folder} = parts;
 		this.path = database.path;
+		this.size = new LiveSize(database, table.sizes);
+		this.#table = table;
 		this.#rows = new SqliteRows(database, table);
-		this.#cold = new ColdTranscripts(database, path.join(this.#sessionsDir, 'cold'));
+		this.#revisions = new SqliteRevisions(database, table);
+		this.#cold = new ColdTranscripts(database, folder);
 		const isStored = (id: string) => database.from('session_windows', '1', 'WHERE session_id = ?', id).length > 0;
-		this.#earlier = new EarlierTranscripts(this.#sessionsDir, table, options.audit, isStored);
-	}
-
-	get #sessionsDir(): string {
-		return path.dirname(this.legacyPath);
+		this.#earlier = new EarlierTranscripts(parts, isStored);
 	}
 
 	/** The release that created or last migrated this database. */
@@ -79,25 +74,11 @@ export class SqliteStore implements Backend {
 		};
 	}
 
-	readRecent(): Sign {
-		if (!this.database.poll() && this.#hasReadRecent) return 'none';
-		const wasRead = this.#hasReadRecent;
-		const lastTurn = this.#lastTurn;
-		const hasNewRows = this.#rows.readNewest();
-		this.#lastTurn = this.#lastTranscriptRowid();
-		this.#hasReadRecent = true;
-		return !wasRead || hasNewRows || lastTurn !== this.#lastTurn ? 'change' : 'write';
-	}
-
-	stamp(): string {
-		const sums = Object.entries(summedColumns).map(([table, wanted]) => {
-			const totals = wanted
-				.filter(name => this.database.columnsOf(table).includes(name))
-				.map(name => `total(${name} % 1000003)`);
-			return totals.length > 0 && this.database.tuples(`SELECT count(*), ${totals.join()} FROM ${table}`);
-		});
-		const freePages = Math.round(Number(this.database.value('PRAGMA freelist_count')) / 16);
-		return JSON.stringify([sums, roughSizeOf(this.path), freePages, this.#lastTurn, fingerprintOf(this.legacyPath)]);
+	poll(): PollResult {
+		if (!this.database.poll() && this.#hasPolled) return 'none';
+		const changes = [!this.#hasPolled, this.#rows.readNewest(), this.#revisions.noticeAppends()];
+		this.#hasPolled = true;
+		return changes.includes(true) ? 'change' : 'write';
 	}
 
 	*rescan(inFull: boolean): Task<void> {
@@ -106,87 +87,91 @@ export class SqliteStore implements Backend {
 		this.#isLoaded = true;
 	}
 
+	*compareHistories(): Task<void> {
+		yield* this.#revisions.compareAll();
+		this.size.measure();
+	}
+
 	close(): void {
 		this.database.close();
 	}
 
-	rows(): Session[] {
-		return [...this.table.rows.values()];
-	}
-
 	chats(session: Session): ChatRecord[] {
+		this.#trackSenders(session);
 		const chats = readChats(this.database, session);
 		// An import from 2026.7 gives a shared session a row for its last sender only, and no time of creation.
 		const wasImported =
 			session.createdAt === undefined && (isMainKey(session.key) || restOf(session.key).startsWith('direct:'));
-		return wasImported ? withEarlierSenders(chats, this.options.audit.chats(session)) : chats;
+		return wasImported ? withEarlierSenders(chats, this.parts.audit.chats(session)) : chats;
 	}
 
 	participants(session: Session): Participant[] {
+		this.#trackSenders(session);
 		return readParticipants(this.database, session);
 	}
 
-	transcript(key: string): Iterable<TranscriptEntry> {
-		return this.#transcript(key, Number.MAX_SAFE_INTEGER);
-	}
-
-	transcriptsAsOfNow(): Transcripts {
-		const lastRowid = this.#lastTranscriptRowid();
-		return key => this.#transcript(key, lastRowid);
+	*transcript(key: string): Generator<TranscriptEntry> {
+		const {hide} = this.parts;
+		for (const sessionId of this.#sessionIdsOf(key)) {
+			yield* withoutSecrets(readTranscript(this.database, sessionId, this.#lastRowid), hide);
+			yield* withoutSecrets(this.#cold.backwards(sessionId), hide);
+		}
+		yield* withoutSecrets(this.#earlier.backwards(key), hide);
 	}
 
 	transcriptReader(key: string, earliest: number): TranscriptReader {
-		const {database} = this;
-		const cold = this.#cold;
-		const sessionIds = database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : [];
-		const earlier = forwardReader(() => this.#earlierOf(key), earliest);
+		const [database, cold, lastRowid] = [this.database, this.#cold, this.#lastRowid];
+		const sessionIds = database.hasTable('transcript_events') ? [...this.#sessionIdsOf(key)].reverse() : [];
+		const earlier = forwardReader(() => this.#earlier.backwards(key), earliest);
 		function* read(from: number) {
 			yield* earlier(from);
 			for (const sessionId of sessionIds) {
 				yield* cold.from(sessionId, from);
-				yield* readTranscriptFrom(database, sessionId, from);
+				yield* readTranscriptFrom(database, sessionId, from, lastRowid);
 			}
 		}
-		return from => withoutSecrets(read(from), this.options.hide);
+		return from => withoutSecrets(read(from), this.parts.hide);
 	}
 
 	chatLinks(chat: ChatOnAccount): ChatLink[] {
+		this.#table.trackHistory();
 		return readChatLinks(this.database, chat);
 	}
 
 	*digest({key}: Session): Task<Digest> {
 		const digest = emptyDigest();
 		const add = (entry: TranscriptEntry) => addEntry(digest, entry);
-		yield* each(this.#earlierOf(key), add);
-		for (const sessionId of this.database.hasTable('transcript_events') ? this.#sessionIdsOf(key).reverse() : []) {
-			const tally = yield* tallyTranscript(this.database, sessionId, this.#tallies.get(sessionId));
-			if (tally.lastSeq >= longTranscript) this.#tallies.set(sessionId, tally);
-			addDigest(digest, tally.digest);
-			// A transcript is either in the table or cold, and a tally from before it went cold is still whole.
-			if (tally.lastSeq < 0) yield* each(this.#cold.all(sessionId), add);
-		}
+		this.#table.trackHistory(key);
+		yield* each(this.#earlier.backwards(key), add);
+		if (!this.database.hasTable('transcript_events')) return digest;
+		for (const sessionId of this.#cold.sessionIdsOf(key)) yield* each(this.#cold.all(sessionId), add);
+		addDigest(digest, (yield* this.#tally(key)).digest);
 		return digest;
 	}
 
 	*search(search: Search, found: SearchResult): Task<void> {
+		this.#table.trackHistory();
 		yield* searchDatabase(this.database, id => this.#inAnyOrder(id), search, found);
 		if (search.part !== 'whole' || !this.#earlier.exist) return;
-		for (const {key} of this.rows()) yield* found.addFrom(key, this.#earlierOf(key));
+		for (const key of [...this.#table.rows.latest.keys()]) yield* found.addFrom(key, this.#earlier.backwards(key));
 		yield* this.#earlier.searchUnowned(search, found);
 	}
 
 	sizes(): Task<Map<string, number>> {
+		this.#table.sizes.requireUnchanged('disk');
 		return readSizes(this.database);
 	}
 
-	transcriptStartedAt({sessionId = ''}: Session): number | undefined {
+	transcriptStartedAt({key, sessionId = ''}: Session): number | undefined {
+		this.#table.trackHistory(key);
 		if (!this.database.hasTable('transcript_events')) return undefined;
 		const stored = readTranscriptStart(this.database, sessionId);
 		const [first] = stored === undefined ? this.#cold.all(sessionId) : [];
 		return first?.kind === 'start' ? first.at : stored;
 	}
 
-	lacksMessages({sessionId = ''}: Session): boolean {
+	lacksMessages({key, sessionId = ''}: Session): boolean {
+		this.#table.trackHistory(key);
 		for (const entry of this.#inAnyOrder(sessionId)) {
 			if (isMessage(entry) || entry.kind === 'unreadable') return false;
 		}
@@ -194,20 +179,17 @@ export class SqliteStore implements Backend {
 	}
 
 	*diskUse(measuredAbove = Infinity): Task<DiskUse> {
+		const {bytes, walBytes} = this.size.ofFiles();
+		const folder = this.parts.folder.path;
 		const owners = 'SELECT session_key FROM session_nodes WHERE current_session_id = ?';
 		const counted = () => ({kind: 'other', usedBy: []}) as const;
 		const files = [
-			...(yield* sessionFiles(this.#sessionsDir, id => this.database.tuples<[string]>(owners, id).flat(), counted)),
-			...(yield* filesIn(path.join(this.#sessionsDir, 'cold'), counted)),
+			...(yield* sessionFiles(folder, id => this.database.tuples<[string]>(owners, id).flat(), counted)),
+			...(yield* filesIn(path.join(folder, 'cold'), counted)),
 		];
-		const {bytes, walBytes} = this.health();
 		const totalBytes = bytes + walBytes + bytesOf(files);
-		const contents = totalBytes > measuredAbove ? yield* readContents(this.database) : undefined;
+		const contents = totalBytes > measuredAbove ? yield* readContents(this.database, this.size) : undefined;
 		return {totalBytes, files, pastTranscripts: yield* this.#pastTranscripts(), contents};
-	}
-
-	health(): DatabaseHealth {
-		return healthOf(this.database);
 	}
 
 	wasWrittenElsewhere(): boolean {
@@ -218,40 +200,57 @@ export class SqliteStore implements Backend {
 	}
 
 	legacyKeys(): string[] {
+		this.parts.folder.track(path.basename(this.legacyPath));
 		if (!statOf(this.legacyPath)) return [];
 		return unique(
-			readEntriesSteadily(this.legacyPath, this.table.agentId, [], this.database.patience).map(({key}) => key),
+			readEntriesSteadily(this.legacyPath, this.#table.agentId, [], this.parts.patience).map(({key}) => key),
 		);
 	}
 
-	#lastTranscriptRowid(): number {
-		return this.database.hasTable('transcript_events')
-			? Number(this.database.value('SELECT max(rowid) FROM transcript_events'))
-			: 0;
+	/** The last transcript event that a read may use. */
+	get #lastRowid(): number {
+		return this.#table.whole.limit('lastEventRowid');
 	}
 
-	/** Newest first. */
-	#sessionIdsOf(key: string): string[] {
-		const sql = 'SELECT session_id FROM session_windows WHERE session_key = ? ORDER BY created_at DESC';
-		const current = this.table.rows.get(key)?.sessionId;
-		return unique([...(current ? [current] : []), ...this.database.tuples<[string]>(sql, key).flat()]);
+	/** Each message overwrites the rows of its sender, so they cannot be shown as they were before it. */
+	#trackSenders({key}: Session): void {
+		this.#table.rows.requireUnchanged(key);
+		this.#table.trackHistory(key);
 	}
 
-	*#transcript(key: string, lastRowid: number): Generator<TranscriptEntry> {
-		const {hide} = this.options;
-		for (const sessionId of this.#sessionIdsOf(key)) {
-			yield* withoutSecrets(readTranscript(this.database, sessionId, lastRowid), hide);
-			yield* withoutSecrets(this.#cold.backwards(sessionId), hide);
-		}
-		yield* withoutSecrets(this.#earlierOf(key), hide);
+	/** Newest first. A cron job can have very many, and most readings end within the current one. */
+	*#sessionIdsOf(key: string): Generator<string> {
+		this.#table.trackHistory(key);
+		const current = this.#table.rows.read(key)?.sessionId;
+		if (current) yield current;
+		const sql =
+			'SELECT session_id FROM session_windows WHERE session_key = ? AND session_id != ? ORDER BY created_at DESC';
+		yield* this.database.tuples<[string]>(sql, key, current ?? '').flat();
 	}
 
-	#earlierOf(key: string): Iterable<TranscriptEntry> {
-		return this.#earlier.backwards(key, this.table.rows.get(key));
+	*#tally(key: string): Task<Tally> {
+		const {database} = this;
+		const [kept, rewritten, upTo] = [this.#tallies.get(key), this.#table.rewritten.latest.get(key), this.#lastRowid];
+		const isSound = kept?.rewritten === rewritten && kept && kept.lastRowid <= upTo;
+		const earlier = isSound && eventAtRowid(database, kept.lastRowid) === kept.lastEvent ? kept : undefined;
+		const sql = `SELECT DISTINCT session_id FROM transcript_events AS event CROSS JOIN session_windows USING (session_id)
+			WHERE event.rowid > ? AND session_key = ?`;
+		const sessionIds = earlier
+			? database.tuples<[string]>(sql, earlier.lastRowid, key).flat()
+			: [...this.#sessionIdsOf(key)].reverse();
+		const tally = yield* addToTally(
+			database,
+			earlier ?? {digest: emptyDigest(), events: 0, lastRowid: 0},
+			sessionIds,
+			upTo,
+		);
+		if (tally.events >= longTranscript)
+			this.#tallies.set(key, {...tally, rewritten, lastEvent: eventAtRowid(database, tally.lastRowid)});
+		return tally;
 	}
 
 	*#inAnyOrder(sessionId: string): Generator<TranscriptEntry> {
-		yield* readTranscript(this.database, sessionId);
+		yield* readTranscript(this.database, sessionId, this.#lastRowid);
 		yield* this.#cold.all(sessionId);
 	}
 
@@ -263,7 +262,7 @@ export class SqliteStore implements Backend {
 		for (let from: number | undefined = -1; from !== undefined;) {
 			const rows: Array<[number, string, string, number]> = this.database.tuples(sql, from);
 			for (const [, sessionId, key, updatedAt] of rows) {
-				if (this.table.rows.get(key)?.sessionId !== sessionId) past.push({sessionId, key, updatedAt});
+				if (this.#table.rows.latest.get(key)?.sessionId !== sessionId) past.push({sessionId, key, updatedAt});
 			}
 			from = rows.at(-1)?.[0];
 			yield;

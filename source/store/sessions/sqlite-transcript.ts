@@ -6,7 +6,14 @@ import type {Task} from '../../util/task.js';
 import {mebibyte, shortSize} from '../../util/units.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
-type EventRow = [seq: number, storedAt: number, json: string | null, frame: Buffer | null, bytes: number | null];
+type EventRow = [
+	seq: number,
+	storedAt: number,
+	json: string | null,
+	frame: Buffer | null,
+	bytes: number | null,
+	rowid: number,
+];
 
 const eventsPerPage = 32;
 const largestEvent = 16 * mebibyte;
@@ -27,7 +34,7 @@ function entriesOf([, storedAt, json, frame, bytes]: EventRow): TranscriptEntry[
 
 function selectEvents(database: ReadOnlyDatabase, json = 'event_json'): string {
 	const isCompressible = database.columnsOf('transcript_events').includes('event_zstd');
-	return `SELECT seq, created_at, ${json}, ${isCompressible ? 'event_zstd, event_utf8_bytes' : 'NULL, NULL'}
+	return `SELECT seq, created_at, ${json}, ${isCompressible ? 'event_zstd, event_utf8_bytes' : 'NULL, NULL'}, rowid
 		FROM transcript_events WHERE session_id = ?`;
 }
 
@@ -35,7 +42,7 @@ function selectEvents(database: ReadOnlyDatabase, json = 'event_json'): string {
 export function* readTranscript(
 	database: ReadOnlyDatabase,
 	sessionId: string,
-	lastRowid = Number.MAX_SAFE_INTEGER,
+	lastRowid: number,
 ): Generator<TranscriptEntry> {
 	const sql = `${selectEvents(database)} AND seq < ? AND +rowid <= ? ORDER BY seq DESC LIMIT ${eventsPerPage}`;
 	for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
@@ -59,11 +66,12 @@ export function* readTranscriptFrom(
 	database: ReadOnlyDatabase,
 	sessionId: string,
 	from: number,
+	lastRowid: number,
 ): Generator<TranscriptEntry> {
-	const sql = `${selectEvents(database)} AND seq >= ? ORDER BY seq LIMIT ?`;
+	const sql = `${selectEvents(database)} AND seq >= ? AND +rowid <= ? ORDER BY seq LIMIT ?`;
 	let next = Number(database.value(firstFrom, {sessionId, from}));
 	for (let limit = 4; ; limit = Math.min(eventsPerPage, 2 * limit)) {
-		const rows = database.tuples<EventRow>(sql, sessionId, next, limit);
+		const rows = database.tuples<EventRow>(sql, sessionId, next, lastRowid, limit);
 		for (const row of rows) yield* entriesOf(row);
 		if (rows.length < limit) return;
 		next = (rows.at(-1)?.[0] ?? 0) + 1;
@@ -82,24 +90,40 @@ export function readTranscriptStart(database: ReadOnlyDatabase, sessionId: strin
 	return rows.flatMap(entriesOf).find(entry => entry.kind === 'start')?.at;
 }
 
-/** How far a transcript has been added up. */
-export type Tally = {readonly digest: Digest; readonly lastSeq: number};
+/** How far a key's transcripts have been added up. `lastEvent` tells whether the last one counted is still the same. */
+export type Tally = {
+	readonly digest: Digest;
+	readonly events: number;
+	readonly lastRowid: number;
+	readonly lastEvent?: unknown;
+};
 
-/** Adds what was written since an earlier tally. Tool results are most of a transcript, and are parsed only if they look torn. */
-export function* tallyTranscript(database: ReadOnlyDatabase, sessionId: string, earlier?: Tally): Task<Tally> {
-	// Left out by a condition instead, they could make one page as long as the whole transcript.
-	const ifCounted = `iif(instr(event_json, '"usage"') OR instr(event_json, '"senderName"') OR event_json NOT LIKE '{%}', event_json, NULL)`;
-	const sql = `${selectEvents(database, ifCounted)} AND seq > ? ORDER BY seq LIMIT ${eventsPerPage}`;
+export const eventAtRowid = (database: ReadOnlyDatabase, rowid: number): unknown =>
+	database.value(`SELECT concat_ws(' ', session_id, seq, created_at) FROM transcript_events WHERE rowid = ?`, rowid);
+
+/** Tool results are most of a transcript. They count for nothing, so they are parsed only if they look torn. */
+const ifCounted = `iif(instr(event_json, '"usage"') OR instr(event_json, '"senderName"') OR event_json NOT LIKE '{%}', event_json, NULL)`;
+
+/** Adds the events of some transcripts, oldest first, to a tally. It takes those between its last rowid and `upTo`. */
+export function* addToTally(
+	database: ReadOnlyDatabase,
+	tally: Tally,
+	sessionIds: readonly string[],
+	upTo: number,
+): Task<Tally> {
+	const sql = `${selectEvents(database, ifCounted)} AND seq > ? AND +rowid > ? AND +rowid <= ? ORDER BY seq LIMIT ${eventsPerPage}`;
 	const digest = emptyDigest();
-	if (earlier) addDigest(digest, earlier.digest);
-	let lastSeq = earlier?.lastSeq ?? -1;
-	for (;;) {
-		const rows = database.tuples<EventRow>(sql, sessionId, lastSeq);
-		const counted = rows.filter(([, , json, frame]) => json ?? frame);
-		for (const entry of counted.flatMap(entriesOf)) addEntry(digest, entry);
-		lastSeq = rows.at(-1)?.[0] ?? lastSeq;
-		if (rows.length < eventsPerPage) break;
-		yield;
+	addDigest(digest, tally.digest);
+	let {events, lastRowid} = tally;
+	for (const sessionId of sessionIds) {
+		for (let after: number | undefined = -1; after !== undefined;) {
+			const rows: EventRow[] = database.tuples(sql, sessionId, after, tally.lastRowid, upTo);
+			for (const entry of rows.filter(([, , json, frame]) => json ?? frame).flatMap(entriesOf)) addEntry(digest, entry);
+			events += rows.length;
+			lastRowid = Math.max(lastRowid, ...rows.map(row => row[5]));
+			after = rows.at(eventsPerPage - 1)?.[0];
+			yield;
+		}
 	}
-	return {digest, lastSeq};
+	return {digest, events, lastRowid};
 }

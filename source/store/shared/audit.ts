@@ -1,81 +1,69 @@
-import {routingId} from '../../model/channels/stored-chat.js';
-import type {ChatRecord} from '../../model/chat-records.js';
-import {sessionIdentity, type Session} from '../../model/session.js';
+import type {AuditedRun} from '../../model/messages/arrival.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
+import {History} from './history.js';
 
-type Row = [agentId: string, key: string, sessionId: string, occurredAt: number];
+export type RunStart = {
+	readonly runId: string;
+	readonly agentId: string;
+	readonly key: string;
+	readonly sessionId: string | null;
+	readonly at: number;
+};
 
-const rowsSql = `SELECT agent_id, session_key, session_id, max(occurred_at) FROM audit_events
-	WHERE sequence > ? AND session_key IS NOT NULL AND session_id IS NOT NULL GROUP BY 1, 2, 3`;
+type OpenRun = [sessionId: string, runId: string, startedAt: number];
 
-/**
- * The run records of 2026.7, which are its only trace of earlier DM senders: a run in a shared session is recorded
- * with that session's id under a key that names the sender, although no such session exists.
- */
-export class AuditTrail {
-	readonly #keysBySessionId = new Map<string, Map<string, number>>();
-	readonly #sessionIdsByKey = new Map<string, Set<string>>();
-	#lastSequence = 0;
-	#firstSequence: unknown;
-	#isUsed = false;
+/** The starts and ends of runs in the audit trail. A release without the table reads as having none. */
+export class LiveAudit {
+	readonly history: History;
+	/** The trail can be long, so it is searched for open runs once, and then only from where it ended. */
+	#open?: {readonly basis: string; readonly upTo: number; readonly runs: readonly OpenRun[]};
 
-	constructor(private readonly database: () => ReadOnlyDatabase | undefined) {}
-
-	sessionIdsOf(agentId: string, key: string): string[] {
-		this.#catchUp();
-		return [...(this.#sessionIdsByKey.get(sessionIdentity(agentId, key)) ?? [])];
+	constructor(private readonly database: ReadOnlyDatabase) {
+		this.history = new History(database, 'audit_events');
 	}
 
-	chats({agentId, key, sessionId = '', formerSessionIds = [], sessionStartedAt = 0}: Session): ChatRecord[] {
-		const sessionIds = new Set([sessionId, ...formerSessionIds, ...this.sessionIdsOf(agentId, key)]);
-		// A row that is itself keyed by account and sender shares its audit key with that sender's runs elsewhere.
-		if (/^agent:[^:]+:[^:]+:[^:]+:direct:/.test(key)) return [];
-		return [...sessionIds].flatMap(id =>
-			[...(this.#keysBySessionId.get(id) ?? [])].flatMap(([auditKey, lastAt]) => {
-				const [, channel, accountId, sender] = /^agent:[^:]+:([^:]+):([^:]+):direct:(.+)$/s.exec(auditKey) ?? [];
-				if (!channel || !accountId || !sender) return [];
-				const peer = {kind: 'direct', id: routingId(channel, sender)} as const;
-				return {
-					channel,
-					accountId,
-					peer,
-					lastAt,
-					inContext: id === sessionId && lastAt >= sessionStartedAt,
-					caseLost: true,
-				};
-			}),
+	run(runId: string): AuditedRun | undefined {
+		const rows = this.#runs<[string, number]>('status, occurred_at', 'run_id = ? ORDER BY sequence', runId);
+		const [status, endedAt] = rows.findLast(([other]) => other !== 'started') ?? [];
+		return rows.length > 0 ? {startedAt: rows.find(([other]) => other === 'started')?.[1], status, endedAt} : undefined;
+	}
+
+	runsStarted(from: number, to: number): RunStart[] {
+		const clause = `occurred_at BETWEEN ? AND ? AND +status = 'started' ORDER BY occurred_at`;
+		const columns = 'run_id, agent_id, session_key, session_id, occurred_at';
+		return this.#runs<[string, string, string, string | null, number]>(columns, clause, from, to).map(
+			([runId, agentId, key, sessionId, at]) => ({runId, agentId, key, sessionId, at}),
 		);
 	}
 
-	/** Forgets the rows that have been pruned, and gives a value that changes when the trail does. */
-	reread(): unknown {
-		const database = this.database();
-		if (!this.#isUsed || !database?.hasTable('audit_events')) return undefined;
-		const first = database.value('SELECT min(sequence) FROM audit_events');
-		if (first !== this.#firstSequence) this.#forget();
-		this.#firstSequence = first;
-		return [first, database.value('SELECT max(sequence) FROM audit_events')];
+	/** How a session's latest runs ended, newest first. */
+	endings(key: string, since: number, limit: number): string[] {
+		const clause = `session_key = ? AND +status != 'started' AND +occurred_at >= ? ORDER BY sequence DESC LIMIT ?`;
+		return this.#runs<[string]>('status', clause, key, since, limit).flat();
 	}
 
-	#forget(): void {
-		this.#keysBySessionId.clear();
-		this.#sessionIdsByKey.clear();
-		this.#lastSequence = 0;
+	/** The start of each session's latest run, if it began after a time and has not ended. By session id, or else by key. */
+	openRunsSince(at: number): ReadonlyMap<string, number> {
+		const upTo = this.history.end.read('rowid');
+		const basis = `${at} ${this.history.losses.read('count')}`;
+		const known = this.#open?.basis === basis ? this.#open : undefined;
+		const began = this.#runs<OpenRun>(
+			'ifnull(session_id, session_key), run_id, max(occurred_at)',
+			`sequence > ? AND +occurred_at > ? AND +status = 'started' GROUP BY 1`,
+			known?.upTo ?? 0,
+			at,
+		);
+		const latest = [...new Map([...(known?.runs ?? []), ...began].map(run => [run[0], run])).values()];
+		const runIds = JSON.stringify(latest.map(([, runId]) => runId));
+		const clause = `run_id IN (SELECT value FROM json_each(?)) AND +status != 'started'`;
+		const ended = new Set(this.#runs<[string]>('run_id', clause, runIds).flat());
+		this.#open = {basis, upTo, runs: latest.filter(([, runId]) => !ended.has(runId))};
+		return new Map(this.#open.runs.map(([sessionId, , startedAt]) => [sessionId, startedAt]));
 	}
 
-	#catchUp(): void {
-		this.#isUsed = true;
-		const database = this.database();
-		if (!database?.hasTable('audit_events')) return this.#forget();
-		const newest = Number(database.value('SELECT max(sequence) FROM audit_events'));
-		if (newest === this.#lastSequence) return;
-		if (newest < this.#lastSequence) this.#forget();
-		for (const [agentId, key, sessionId, at] of database.tuples<Row>(rowsSql, this.#lastSequence)) {
-			const keys = this.#keysBySessionId.get(sessionId) ?? new Map<string, number>();
-			this.#keysBySessionId.set(sessionId, keys.set(key, at));
-			const identity = sessionIdentity(agentId, key);
-			this.#sessionIdsByKey.set(identity, (this.#sessionIdsByKey.get(identity) ?? new Set<string>()).add(sessionId));
-		}
-		this.#lastSequence = newest;
+	/** A plus before a column keeps SQLite from choosing that column's index. */
+	#runs<Row extends unknown[]>(columns: string, clause: string, ...values: unknown[]): Row[] {
+		const where = `WHERE +sequence <= ? AND +kind = 'agent_run' AND ${clause}`;
+		return this.database.from<Row>('audit_events', columns, where, this.history.limit(), ...values);
 	}
 }

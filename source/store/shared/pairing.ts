@@ -6,15 +6,15 @@ import {fingerprintOf, namesIn, quietly, statOf} from '../files/file-system.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
 
 /** Each approval rewrites the time of the account's others, so `at` is only when it was there at the latest. */
-export type Approval = {readonly senderId: string; readonly at: number};
+export type Approval = {
+	/** `channel-accountId`. 2026.7 may name the channel alone, for its default account. */
+	readonly account: string;
+	readonly senderId: string;
+	readonly at: number;
+};
 
 /** Who has asked to be paired, and who was approved. A request's code is a secret, and is never kept. */
-export type Pairing = {
-	requests(): PairingRequest[];
-	approvals(channel: string, accountId: string): Approval[];
-	/** Changes when either does. */
-	stamp(): unknown;
-};
+export type Pairing = {requests(): PairingRequest[]; approvals(): Approval[]; stamp(): unknown};
 
 type Stored = [channel: string, accountId: string, senderId: string, createdAt: unknown, lastSeenAt: unknown];
 
@@ -40,16 +40,8 @@ export function pairingInTables(database: ReadOnlyDatabase): Pairing {
 					'meta_json, channel_key, account_id, request_id, created_at, last_seen_at',
 				)
 				.map(([json, ...stored]) => toRequest(stored, parseRecord(json))),
-		approvals: (channel, accountId) =>
-			database
-				.from<[string, number]>(
-					approvals,
-					'entry, updated_at',
-					'WHERE channel_key = ? AND account_id = ?',
-					channel,
-					accountId,
-				)
-				.map(([senderId, at]) => ({senderId, at})),
+		approvals: () =>
+			database.rowsFrom(approvals, `channel_key || '-' || account_id AS account, entry AS senderId, updated_at AS at`),
 		stamp: () => [
 			database.from(requests, 'count(*), max(last_seen_at)'),
 			database.from(approvals, 'count(*), max(updated_at)'),
@@ -67,18 +59,18 @@ export function pairingInFiles(folder: string): Pairing {
 				const accountId = asText(asRecord(meta).accountId) ?? 'default';
 				return toRequest([channel, accountId, asId(id) ?? '', createdAt, lastSeenAt], asRecord(meta));
 			});
-	const names = () => quietly(() => namesIn(folder)) ?? [];
+	const namesBefore = (ending: string) =>
+		(quietly(() => namesIn(folder)) ?? []).flatMap(name =>
+			name.endsWith(ending) ? name.slice(0, -ending.length) : [],
+		);
 	return {
-		requests: () => names().flatMap(name => (name.endsWith('-pairing.json') ? requestsOf(name.slice(0, -13)) : [])),
-		approvals(channel, accountId) {
-			const own = [`${channel}-${accountId}-allowFrom.json`, accountId === 'default' && `${channel}-allowFrom.json`];
-			return names()
-				.filter(name => own.includes(name))
-				.flatMap(name => {
-					const at = statOf(path.join(folder, name))?.mtimeMs ?? 0;
-					return asList(read(name).allowFrom).map(entry => ({senderId: String(entry), at}));
-				});
-		},
+		requests: () => namesBefore('-pairing.json').flatMap(requestsOf),
+		approvals: () =>
+			namesBefore('-allowFrom.json').flatMap(account => {
+				const name = `${account}-allowFrom.json`;
+				const at = statOf(path.join(folder, name))?.mtimeMs ?? 0;
+				return asList(read(name).allowFrom).map(entry => ({account, senderId: String(entry), at}));
+			}),
 		stamp: () => fingerprintOf(folder),
 	};
 }

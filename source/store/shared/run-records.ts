@@ -15,8 +15,12 @@ export type CronJob = {
 	readonly lastDelivery?: string;
 	readonly runningSince?: number;
 	readonly nextRunAt?: number;
-	/** In a row. */
+	/** How many runs in a row have failed. */
 	readonly failures: number;
+	/** Its `sessionTarget`, which says where it runs. */
+	readonly target: string | null;
+	/** The session that it was made in. */
+	readonly sessionKey: string | null;
 };
 
 /** A run of a child or a cron job. The gateway keeps one for 7 days. */
@@ -36,9 +40,6 @@ export type TaskRun = {
 	readonly error: string | null;
 };
 
-/** Where a job runs: its `sessionTarget`, and the session that it was made in. */
-export type JobTarget = {readonly target: string | null; readonly sessionKey: string | null};
-
 /** A git checkout that the gateway made for a session. */
 export type Worktree = {
 	readonly id: string;
@@ -48,108 +49,48 @@ export type Worktree = {
 	readonly isRemoved: boolean;
 };
 
-type RunStart = [sessionId: string, runId: string, at: number];
+type JobRow = [string, string, string | null, number, string, target: string | null, sessionKey: string | null];
 
-/** A job's prompt, a task's text and its summaries are message text, and are never read. */
-export class RunRecords {
-	/** The audit trail can be long, so it is read once and then only from where it ended. */
-	#unended?: {readonly since: number; readonly upTo: number; readonly runs: readonly RunStart[]};
+// A job's prompt, a task's text and its summaries are message text, and are never read.
 
-	constructor(
-		private readonly database: ReadOnlyDatabase,
-		private readonly hide: HideSecrets,
-	) {}
-
-	jobs(): CronJob[] {
-		return this.database
-			.from<[string, string, string | null, number, string]>('cron_jobs', 'job_id, name, agent_id, enabled, state_json')
-			.map(([id, name, agentId, enabled, json]) => {
-				const state = parseRecord(json);
-				const lastError = asText(state.lastError);
-				return {
-					id,
-					name,
-					agentId: agentId ?? undefined,
-					enabled: Boolean(enabled),
-					lastStatus: asText(state.lastRunStatus ?? state.lastStatus),
-					lastError: lastError && this.hide(lastError),
-					lastRunAt: asNumber(state.lastRunAtMs),
-					lastDuration: asNumber(state.lastDurationMs),
-					lastDelivery: asText(state.lastDeliveryStatus),
-					runningSince: asNumber(state.runningAtMs),
-					nextRunAt: enabled ? asNumber(state.nextRunAtMs) : undefined,
-					failures: asNumber(state.consecutiveErrors) ?? 0,
-				};
-			});
-	}
-
-	jobTarget(id: string): JobTarget {
-		const field = (name: string) => `iif(json_valid(job_json), job_json ->> '$.${name}', NULL)`;
-		const [[target, sessionKey] = [null, null]] = this.database.from<[string | null, string | null]>(
-			'cron_jobs',
-			`${field('sessionTarget')}, ${field('sessionKey')}`,
-			'WHERE job_id = ?',
+export function readJobs(database: ReadOnlyDatabase, hide: HideSecrets): CronJob[] {
+	const field = (name: string) => `iif(json_valid(job_json), job_json ->> '$.${name}', NULL)`;
+	const columns = `job_id, name, agent_id, enabled, state_json, ${field('sessionTarget')}, ${field('sessionKey')}`;
+	return database.from<JobRow>('cron_jobs', columns).map(([id, name, agentId, enabled, json, target, sessionKey]) => {
+		const state = parseRecord(json);
+		const lastError = asText(state.lastError);
+		return {
 			id,
-		);
-		return {target, sessionKey};
-	}
+			name,
+			agentId: agentId ?? undefined,
+			enabled: Boolean(enabled),
+			lastStatus: asText(state.lastRunStatus ?? state.lastStatus),
+			lastError: lastError && hide(lastError),
+			lastRunAt: asNumber(state.lastRunAtMs),
+			lastDuration: asNumber(state.lastDurationMs),
+			lastDelivery: asText(state.lastDeliveryStatus),
+			runningSince: asNumber(state.runningAtMs),
+			nextRunAt: enabled ? asNumber(state.nextRunAtMs) : undefined,
+			failures: asNumber(state.consecutiveErrors) ?? 0,
+			target,
+			sessionKey,
+		};
+	});
+}
 
-	worktrees(): Worktree[] {
-		return this.database
-			.from<[string, string, string, string, number | null]>(
-				'worktrees',
-				'id, owner_id, path, branch, removed_at',
-				`WHERE owner_kind = 'session'`,
-			)
-			.map(([id, key, path, branch, removedAt]) => ({id, key, path, branch, isRemoved: removedAt !== null}));
-	}
+/** Newest first. A `cli` task is only a second record of a turn. */
+export function readTasks(database: ReadOnlyDatabase, hide: HideSecrets): TaskRun[] {
+	const columns = `task_id AS id, runtime, source_id AS sourceId, agent_id AS agentId, child_session_key AS key,
+		requester_session_key AS parent, label, status, delivery_status AS delivery,
+		ifnull(started_at, created_at) AS startedAt, ended_at AS endedAt, error`;
+	return database
+		.rowsFrom<TaskRun>('task_runs', columns, `WHERE runtime != 'cli' ORDER BY created_at DESC`)
+		.map(task => (task.error ? {...task, error: hide(task.error)} : task));
+}
 
-	/** Newest first. A `cli` task is only a second record of a turn. */
-	tasks(): TaskRun[] {
-		const sql = `SELECT task_id AS id, runtime, source_id AS sourceId, agent_id AS agentId, child_session_key AS key,
-			requester_session_key AS parent, label, status, delivery_status AS delivery,
-			ifnull(started_at, created_at) AS startedAt, ended_at AS endedAt, error
-			FROM task_runs WHERE runtime != 'cli' ORDER BY created_at DESC`;
-		const tasks = this.database.hasTable('task_runs') ? this.database.all<TaskRun>(sql) : [];
-		return tasks.map(task => (task.error ? {...task, error: this.hide(task.error)} : task));
-	}
-
-	/** When each session's latest run began, if that was after a time and its end is not on record. It is by session id, or by key where the trail has no id. */
-	unendedSince(at: number): ReadonlyMap<string, number> {
-		const {database} = this;
-		const [[newest] = [0]] = database.from<[number]>('audit_events', 'ifnull(max(sequence), 0)');
-		const known = this.#unended?.since === at && this.#unended.upTo <= newest ? this.#unended : undefined;
-		const clause = `WHERE sequence > ? AND +occurred_at > ? AND +kind = 'agent_run' AND +status = 'started' GROUP BY 1`;
-		const began = database.from<RunStart>(
-			'audit_events',
-			'ifnull(session_id, session_key), run_id, max(occurred_at)',
-			clause,
-			known?.upTo ?? 0,
-			at,
-		);
-		const latest = [...new Map([...(known?.runs ?? []), ...began].map(run => [run[0], run])).values()];
-		const ended = new Set(
-			database
-				.from<[string]>(
-					'audit_events',
-					'run_id',
-					`WHERE run_id IN (SELECT value FROM json_each(?)) AND +kind = 'agent_run' AND +status != 'started'`,
-					JSON.stringify(latest.map(([, runId]) => runId)),
-				)
-				.flat(),
-		);
-		this.#unended = {since: at, upTo: newest, runs: latest.filter(([, runId]) => !ended.has(runId))};
-		return new Map(this.#unended.runs.map(([sessionId, , startedAt]) => [sessionId, startedAt]));
-	}
-
-	/** One of these changes when a job or a task does. */
-	readonly signs = [
-		() => this.database.from('task_runs', 'max(last_event_at)'),
-		() => this.database.from('task_runs', 'count(*)'),
-		() =>
-			this.database.from(
-				'cron_jobs',
-				'count(*), total(enabled), total(length(state_json)), max(runtime_updated_at_ms)',
-			),
-	];
+export function readWorktrees(database: ReadOnlyDatabase): Worktree[] {
+	const columns = 'id, owner_id, path, branch, removed_at';
+	return database
+		.from<[string, string, string, string, number | null]>('worktrees', columns, `WHERE owner_kind = 'session'`)
+		.map(([id, key, path, branch, removedAt]) => ({id, key, path, branch, isRemoved: removedAt !== null}));
 }

@@ -1,6 +1,8 @@
 import type {HideSecrets} from '../../model/secrets.js';
 import type {Head, SignalEvent} from '../../model/signals/events.js';
+import {noLimit} from '../../util/inputs.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
+import {History} from './history.js';
 
 export type EventFilter = {
 	readonly key?: string;
@@ -17,8 +19,12 @@ const selectEvents = `SELECT sequence, session_key AS sessionKey, agent_id AS ag
 	actor_id AS actorId, run_id AS runId, occurred_at AS occurredAt, summary, payload_json AS payload,
 	json_valid(payload_json) AS isJson FROM session_state_events`;
 
-const selectHeads = `SELECT session_key AS sessionKey, agent_id AS agentId, last_sequence AS lastSequence,
-	pruned_max_sequence AS prunedMaxSequence, updated_at AS updatedAt FROM session_state_heads`;
+/** A head that has moved past `:upTo` is put back to where it stood then. */
+const lastSequence = `iif(last_sequence <= :upTo, last_sequence, max(pruned_max_sequence, ifnull((SELECT max(sequence)
+	FROM session_state_events WHERE session_key = head.session_key AND agent_id = head.agent_id AND sequence <= :upTo), 0)))`;
+
+const selectHeads = `SELECT agent_id AS agentId, ${lastSequence} AS lastSequence, pruned_max_sequence AS prunedMaxSequence
+	FROM session_state_heads AS head WHERE session_key = :key`;
 
 const actor = `actor_type || ' ' || ifnull(actor_id, '')`;
 const searched = {session: 'session_key', kind: 'kind', actor, any: `session_key || ' ' || kind || ' ' || ${actor}`};
@@ -38,25 +44,39 @@ function conditions({key, agentId, kinds, words = [], since, upTo}: EventFilter)
 }
 
 /** The signal log, read a page at a time. It is never held in memory. */
-export class SignalLog {
+export class LiveSignals {
+	readonly history: History;
+	#heads?: [count: number, pruned: number];
+
 	constructor(
 		private readonly database: ReadOnlyDatabase,
 		private readonly hide: HideSecrets,
-	) {}
+	) {
+		this.history = new History(database, 'session_state_events');
+	}
+
+	/** Finds out whether events or heads were pruned. */
+	recount(): void {
+		this.history.recount();
+		const [now] = this.database.from<[number, number]>('session_state_heads', 'count(*), total(pruned_max_sequence)');
+		if (now && this.#heads && (now[0] < this.#heads[0] || now[1] !== this.#heads[1])) this.history.losses.bump('count');
+		this.#heads = now;
+	}
 
 	/** Ascending, starting above the sequence. */
 	after(sequence: number, limit: number, filter: EventFilter = {}): SignalEvent[] {
-		return this.#page('>', 'ASC', sequence, limit, filter);
+		const upTo = Math.min(filter.upTo ?? noLimit, this.history.limit());
+		return this.#page('>', 'ASC', sequence, limit, {...filter, upTo});
 	}
 
 	/** Descending, starting below the sequence. */
 	before(sequence: number, limit: number, filter: EventFilter = {}): SignalEvent[] {
-		const {upTo = Number.MAX_SAFE_INTEGER, ...rest} = filter;
-		return this.#page('<', 'DESC', Math.min(sequence, upTo + 1), limit, rest);
+		const {upTo = noLimit, ...rest} = filter;
+		return this.#page('<', 'DESC', Math.min(sequence, Math.min(upTo, this.history.limit()) + 1), limit, rest);
 	}
 
 	latestSequence(): number {
-		return Number(this.database.value('SELECT max(sequence) FROM session_state_events'));
+		return this.history.end.read('rowid');
 	}
 
 	/** The last sequence, up to one that is given, that was logged by a time. */
@@ -67,22 +87,24 @@ export class SignalLog {
 	}
 
 	head(key: string, agentId: string): Head | undefined {
-		return this.database.all<Head>(`${selectHeads} WHERE session_key = ? AND agent_id = ?`, key, agentId)[0];
+		return this.headsOf(key).find(head => head.agentId === agentId);
 	}
 
 	/** One for each agent that has the key, since every agent can have a `global`. */
 	headsOf(key: string): Head[] {
-		return this.database.all<Head>(`${selectHeads} WHERE session_key = ?`, key);
+		const upTo = this.history.limit();
+		return this.database.all<Head>(selectHeads, {key, upTo}).filter(head => head.lastSequence > 0);
 	}
 
 	/** Every state version of an agent, by key. One query is far quicker than one for each session. */
 	stateVersions(agentId: string): Map<string, number> {
-		const sql = 'SELECT session_key, last_sequence FROM session_state_heads WHERE agent_id = ?';
-		return new Map(this.database.tuples<[string, number]>(sql, agentId));
+		const sql = `SELECT session_key, ${lastSequence} FROM session_state_heads AS head WHERE agent_id = :agentId`;
+		return new Map(this.database.tuples<[string, number]>(sql, {agentId, upTo: this.history.limit()}));
 	}
 
 	/** The highest sequence that pruning has removed, from one session or from any. */
 	prunedUpTo(key?: string): number {
+		this.history.losses.requireUnchanged();
 		const sql = 'SELECT max(pruned_max_sequence) FROM session_state_heads';
 		return Number(
 			key === undefined ? this.database.value(sql) : this.database.value(`${sql} WHERE session_key = ?`, key),

@@ -1,4 +1,5 @@
 import type {CachedMessage} from '../../model/messages/arrival.js';
+import {Input} from '../../util/inputs.js';
 import {second} from '../../util/units.js';
 import {asId, asList, asNumber, asRecord, asText, parseRecord} from '../../util/values.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
@@ -40,11 +41,26 @@ function toMessage([, json, cachedAt]: Row): CachedMessage {
 }
 
 /** Telegram's message cache. The table's other namespaces are not ours to read. */
-export class TelegramCache {
+export class LiveTelegramCache {
+	readonly revisions = new Input<{newestAt: number; size: number; losses: number}>();
+
 	constructor(private readonly database: ReadOnlyDatabase) {}
+
+	poll(): void {
+		this.revisions.set('newestAt', Math.max(...this.#inEachNamespace('max(created_at)')));
+	}
+
+	/** A full cache drops its oldest message for each new one, so only a cache that shrinks counts as having lost any. */
+	recount(): void {
+		const size = this.#inEachNamespace('count(*)').reduce((sum, rows) => sum + rows);
+		if (size < (this.revisions.latest.get('size') ?? 0)) this.revisions.bump('losses');
+		this.revisions.set('size', size);
+	}
 
 	/** From when on a chat's messages are all there. Infinity if there is no cache. */
 	wholeSince(isGroup: boolean): number {
+		this.revisions.requireUnchanged('losses');
+		this.revisions.track();
 		const [[size, oldest] = [0, 0]] = this.database.tuples<[number, number]>(
 			`SELECT count(*), min(created_at) ${inNamespace}`,
 			capped,
@@ -57,20 +73,23 @@ export class TelegramCache {
 	/** Gives a way to read one chat's messages that were sent or cached between two times, in the order of their ids. */
 	reader(): (accountId: string, chatId: string, from: number, to: number) => CachedMessage[] {
 		const scopes = [capped, retained].flatMap(namespace => this.#scopes(namespace).map(scope => ({namespace, scope})));
+		const newestAt = this.revisions.limit('newestAt');
+		this.revisions.track();
 		return (accountId, chatId, from, to) => {
 			const rows = scopes.flatMap(({namespace, scope}) => {
 				if (namespace === retained && !chatId.startsWith('-')) return [];
 				const prefix = `${scope}:${accountId}:${chatId}`;
 				return (namespace === capped ? this.#scanned : this.#searched)([`${prefix}:`, `${prefix};`], from, to);
 			});
-			return [...new Map(rows.map(toMessage).map(message => [message.messageId, message])).values()].sort(
+			const messages = rows.map(toMessage).filter(({cachedAt}) => cachedAt <= newestAt);
+			return [...new Map(messages.map(message => [message.messageId, message])).values()].sort(
 				(a, b) => a.messageId - b.messageId,
 			);
 		};
 	}
 
-	stamp(): unknown[] {
-		return [capped, retained].map(namespace => this.database.value(`SELECT max(created_at) ${inNamespace}`, namespace));
+	#inEachNamespace(expression: string): number[] {
+		return [capped, retained].map(name => Number(this.database.value(`SELECT ${expression} ${inNamespace}`, name)));
 	}
 
 	readonly #scanned = ([low, high]: readonly string[], from: number, to: number): Row[] =>

@@ -51,6 +51,11 @@ export class ReadOnlyDatabase {
 		return this.hasTable(table) ? this.tuples<Row>(`SELECT ${columns} FROM ${table} ${clause}`, ...values) : [];
 	}
 
+	/** The same as objects. */
+	rowsFrom<Row>(table: string, columns: string, clause = ''): Row[] {
+		return this.hasTable(table) ? this.all<Row>(`SELECT ${columns} FROM ${table} ${clause}`) : [];
+	}
+
 	value(sql: string, ...values: unknown[]): unknown {
 		return this.#run(sql, statement => statement.pluck().get(...values));
 	}

@@ -1,6 +1,8 @@
 import {placeAt, type Arrival} from '../../model/messages/arrival.js';
 import type {HideSecrets} from '../../model/secrets.js';
+import {noLimit} from '../../util/inputs.js';
 import type {ReadOnlyDatabase} from '../sqlite/database.js';
+import {History} from './history.js';
 
 type Row = [
 	queue: string,
@@ -22,6 +24,7 @@ const selectRows = `SELECT queue_name, event_id, channel_id, account_id, status,
 /** Signal writes a second row for each message, with no lane, only to recognise it again. */
 const isMessage = `(lane_key IS NOT NULL OR status != 'completed' OR channel_id != 'signal')`;
 
+const table = 'channel_ingress_events';
 const afterAnyId = '\u{10FFFF}';
 
 function toArrival(
@@ -46,11 +49,17 @@ function toArrival(
 const inOrder = (a: Arrival, b: Arrival) => (a.id < b.id ? -1 : 1);
 
 /** Every message that reached the gateway from a channel, read a page at a time. */
-export class Ingress {
+export class LiveArrivals {
+	readonly history: History;
+
+	/** `unfinishedThen` gives the snapshot's copy of the rows that can still change. */
 	constructor(
 		private readonly database: ReadOnlyDatabase,
 		private readonly hide: HideSecrets,
-	) {}
+		private readonly unfinishedThen: () => readonly Arrival[],
+	) {
+		this.history = new History(database, table);
+	}
 
 	/** The nearest arrivals short of a place, oldest first. */
 	before(place: string, limit: number): Arrival[] {
@@ -62,33 +71,36 @@ export class Ingress {
 		return this.#page('>', 'ASC', place, limit).slice(0, limit);
 	}
 
-	/** All that have one of some statuses, oldest first. */
-	withStatus(wanted: readonly string[]): Arrival[] {
+	/** All that are waiting, being handled or given up, oldest first. */
+	unfinished(): Arrival[] {
 		const sql = `${selectRows} WHERE queue_name = ? AND status = ?`;
 		return this.#fromEachPart((queue, status) =>
-			wanted.includes(status) ? this.database.tuples<Row>(sql, queue, status) : [],
+			status === 'completed' ? [] : this.database.tuples<Row>(sql, queue, status),
 		);
 	}
 
-	/** Changes when a message arrives, or one that is still open moves on. */
-	stamp(): string {
+	/** Changes when the unfinished rows do. */
+	stamp(): unknown {
 		const sql = `SELECT count(*), total(updated_at % 1000003) FROM channel_ingress_events
 			WHERE queue_name = ? AND status = ?`;
-		const open = this.#parts()
+		return this.#parts()
 			.filter(([, status]) => status !== 'completed')
 			.map(part => [part, this.database.tuples(sql, ...part)]);
-		return JSON.stringify([this.database.value('SELECT max(rowid) FROM channel_ingress_events'), open]);
 	}
 
 	/** No index has the time alone, so each queue and status is read by itself. */
 	#page(comparison: '<' | '>', order: string, place: string, limit: number): Arrival[] {
 		const [time = '', ownQueue = '', ...id] = place.split('\t');
 		const sql = `${selectRows} WHERE queue_name = ? AND status = ? AND (received_at, event_id) ${comparison} (?, ?)
-			AND ${isMessage} ORDER BY received_at ${order}, event_id ${order} LIMIT ?`;
-		return this.#fromEachPart((queue, status) => {
+			AND ${isMessage} AND +rowid <= ? ORDER BY received_at ${order}, event_id ${order} LIMIT ?`;
+		const [lastRowid, unfinished] = [this.history.limit(), this.unfinishedThen()];
+		const page = this.#fromEachPart((queue, status) => {
 			const bound = queue === ownQueue ? id.join('\t') : queue < ownQueue ? afterAnyId : '';
-			return this.database.tuples<Row>(sql, queue, status, Number(time), bound, limit);
+			return this.database.tuples<Row>(sql, queue, status, Number(time), bound, lastRowid, limit);
 		});
+		if (lastRowid === noLimit) return page;
+		const asPaused = new Map(unfinished.map(arrival => [arrival.id, arrival]));
+		return page.map(arrival => asPaused.get(arrival.id) ?? arrival);
 	}
 
 	#fromEachPart(read: (queue: string, status: string) => Row[]): Arrival[] {
@@ -100,6 +112,7 @@ export class Ingress {
 
 	/** Each queue with each status that it holds. They are asked for, so that a new release's status is not left out. */
 	#parts(): Array<[queue: string, status: string]> {
+		if (!this.database.hasTable(table)) return [];
 		return this.#valuesOf('queue_name', '1').flatMap(queue =>
 			this.#valuesOf('status', 'queue_name = :queue', {queue}).map((status): [string, string] => [queue, status]),
 		);
