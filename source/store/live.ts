@@ -11,6 +11,8 @@ export type Listener = {readonly onSnapshot: (snapshot: Snapshot) => void; reado
 
 const patience = 200;
 const idleInterval = 1000;
+/** With many agents, a look at every store is made rarer, so that it takes little of the time. */
+const foldersPerInterval = 30;
 const busyInterval = 30;
 /** A file event comes before its commit is visible, so polls follow it at widening intervals for a while. */
 const busyFor = 300;
@@ -33,6 +35,8 @@ export class LiveState {
 	#published: Snapshot;
 	#timer?: NodeJS.Timeout;
 	#pollAt = 0;
+	#fullPollAt = 0;
+	#folderCount = 0;
 	#notBefore = 0;
 	#wokenAt = -Infinity;
 	#rereadAt = performance.now() + rereadInterval;
@@ -69,7 +73,9 @@ export class LiveState {
 	}
 
 	/** Looks again soon, for a caller that knows something was written. */
-	wake(): void {
+	wake(folder?: string): void {
+		if (folder) this.#woken.add(folder);
+		else this.#fullPollAt = 0;
 		const now = performance.now();
 		this.#wokenAt = now;
 		const delay = Math.max(1, this.#notBefore - now);
@@ -86,8 +92,7 @@ export class LiveState {
 
 	#onFileEvent(folder: string, file: string | null): void {
 		if (file?.includes('.jsonl')) this.#reader.noticeFile(folder, file);
-		this.#woken.add(folder);
-		this.wake();
+		this.wake(folder);
 	}
 
 	#schedule(delay: number): void {
@@ -106,12 +111,13 @@ export class LiveState {
 	#poll(): void {
 		const start = performance.now();
 		const {commits} = this.#reader;
-		this.#reader.poll(this.#woken);
+		const isFull = start >= this.#fullPollAt || this.#woken.size === 0;
+		this.#reader.poll(isFull ? undefined : this.#woken);
 		if (start >= this.#rereadAt) {
 			this.#rereadAt = start + rereadInterval;
 			this.#reader.requestReread();
 		}
-		this.#watchFolders();
+		if (isFull || this.#reader.folders.length !== this.#folderCount) this.#watchFolders();
 		this.#publish();
 		if (this.#reader.needsRescan && !this.#isRescanning)
 			this.#rescan().catch((error: unknown) => this.#listener?.onError(error));
@@ -119,10 +125,13 @@ export class LiveState {
 		// Under a burst, resting as long as the work took leaves room for questions.
 		const rest = Math.max(busyInterval, now - start);
 		this.#notBefore = now + rest;
+		if (isFull)
+			this.#fullPollAt =
+				now + Math.min(rereadInterval, Math.ceil(this.#folderCount / foldersPerInterval) * idleInterval);
 		const sinceEvent = now - this.#wokenAt;
 		if (sinceEvent >= busyFor) this.#woken.clear();
 		const wait = this.#reader.commits > commits ? afterCommit : 3 * sinceEvent;
-		this.#schedule(sinceEvent < busyFor ? Math.max(rest, wait) : idleInterval);
+		this.#schedule(sinceEvent < busyFor ? Math.max(rest, wait) : this.#fullPollAt - now);
 	}
 
 	async #rescan(): Promise<void> {
@@ -162,7 +171,9 @@ export class LiveState {
 	/** Watchers are kept by inode, because one does not follow a folder that is replaced. */
 	#watchFolders(): void {
 		const wanted = new Set<string>();
-		for (const folder of this.#reader.folders) {
+		const {folders} = this.#reader;
+		this.#folderCount = folders.length;
+		for (const folder of folders) {
 			try {
 				const stats = statOf(folder);
 				if (!stats) continue;

@@ -17,7 +17,6 @@ import {detectRelease} from './install/release.js';
 import {gatewayZone, withOffset, type Zone} from './install/time-zone.js';
 import {Observer} from './observer.js';
 import {configProblem, storeProblem} from './problems.js';
-import type {AgentStore} from './sessions/agent-store.js';
 import {SharedStore} from './shared/shared-store.js';
 import {snapshotAt, type Directory, type Snapshot} from './snapshot.js';
 import type {Problem} from '../model/problem.js';
@@ -43,7 +42,7 @@ export type ReaderOptions = {
 /** Reads a state directory, and afterwards only what has changed in it. */
 export class StateReader {
 	readonly #facts: Directory['facts'] = new Input();
-	readonly #cache = new Cache();
+	readonly #cache?: Cache;
 	readonly #shared: SharedStore;
 	readonly #stores: AgentStores;
 	readonly #observer = new Observer();
@@ -68,6 +67,7 @@ export class StateReader {
 	) {
 		const {location, agentId, follows = false} = options;
 		const {hide} = this.#secrets;
+		this.#cache = follows ? new Cache(true) : undefined;
 		this.#openedAt = this.#now();
 		this.#shared = new SharedStore(location.stateDir, patience, hide);
 		this.#stores = new AgentStores({
@@ -103,15 +103,13 @@ export class StateReader {
 		return [...shared, ...this.#stores.all.flatMap(store => store.folders)];
 	}
 
-	/** Notices changes and reads the likeliest ones. Given the folders that had file events, it skips most other stores. */
+	/** Notices changes and reads the likeliest ones. Given the folders that had file events, it skips the other stores. */
 	poll(woken?: ReadonlySet<string>): void {
 		const isConfigNew = this.#config.poll() || !this.#hasPolled;
 		if (isConfigNew) this.#learnSecrets();
 		const changes = [isConfigNew, this.#probeGateway()];
 		if (this.#shared.poll(this.#admit)) changes.push(true, this.#probeGateway());
-		const isWoken =
-			woken && !changes.includes(true) ? ({folders}: AgentStore) => folders.some(name => woken.has(name)) : undefined;
-		changes.push(this.#stores.poll(isWoken), this.#discover());
+		changes.push(this.#stores.poll(changes.includes(true) ? undefined : woken), this.#discover());
 		this.#observeRows();
 		const before = this.#config.configs;
 		if (changes.includes(true)) this.#judge();

@@ -4,8 +4,8 @@ import type {Connection} from '../model/connection.js';
 import type {ObservedEvent} from '../model/observe.js';
 import type {Problem} from '../model/problem.js';
 import type {Session} from '../model/session.js';
-import type {Cache} from '../util/derived.js';
-import {required} from '../util/failure.js';
+import {Cache} from '../util/derived.js';
+import {Failure} from '../util/failure.js';
 import {readClock, type Input, type Moment} from '../util/inputs.js';
 import type {Gateway} from './install/gateway.js';
 import type {Release} from './install/release.js';
@@ -57,7 +57,8 @@ export type Snapshot = DirectoryFacts & {
 export type Directory = {
 	readonly facts: Input<DirectoryFacts & {readonly agentStores: readonly AgentStore[]}>;
 	readonly shared: SharedStore;
-	readonly cache: Cache;
+	/** Unset for a single reading, in which each snapshot has its own. */
+	readonly cache?: Cache;
 };
 
 /** An object with a field for each key of an input, where using a field records the dependency. */
@@ -65,13 +66,19 @@ function viewOf<Values>(input: Input<Values>, moment: Moment): Values {
 	const view = {};
 	for (const key of input.latest.keys() as Iterable<keyof Values & string>) {
 		const value = moment.values.get(input)?.get(key);
-		Object.defineProperty(view, key, {enumerable: true, get: () => (input.track(key), required(value))});
+		const failure = value instanceof Failure ? value : undefined;
+		function get() {
+			input.track(key);
+			if (failure) throw failure;
+			return value;
+		}
+		Object.defineProperty(view, key, {enumerable: true, get});
 	}
 	return view as Values;
 }
 
 export function snapshotAt(directory: Directory, moment: Moment): Snapshot {
-	const {facts, shared, cache} = directory;
+	const {facts, shared, cache = new Cache(false)} = directory;
 	let stores: readonly Store[] | undefined;
 	const view = viewOf(facts, moment);
 	const revised: Snapshot['with'] = ({now = moment.now, isPaused = moment.isPaused, ...changes}) => {

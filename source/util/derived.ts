@@ -11,6 +11,8 @@ const mostKeys = 64;
 /** While only the clock moves, redoing a computation takes about a thousandth of the time. */
 const lifetimeOf = (cost: number) => clamp(1000 * cost, 5 * second, 15 * minute);
 
+const nothingRead: Trace = {reads: []};
+
 function valueAt({values}: Moment, input: AnyInput, key?: string): unknown {
 	return key === undefined ? values.get(input) : values.get(input)?.get(key);
 }
@@ -58,6 +60,7 @@ class Recorder implements Computation {
 			for (const key of keys === 'all' ? [undefined] : keys)
 				reads.push({input, key, value: valueAt(moment, input, key)});
 		const to = Math.min(this.#expiresAt, this.readsClock ? moment.now + lifetimeOf(this.#cost) : Infinity);
+		if (reads.length === 0 && to === Infinity) return nothingRead;
 		return {reads, span: to < Infinity ? {from: moment.now, to} : undefined};
 	}
 }
@@ -98,6 +101,9 @@ const mostTexts = 100;
 export class Cache {
 	readonly #byFunction = new Map<object, Entries>();
 
+	/** A cache that serves only one moment need not know what was read. */
+	constructor(readonly outlivesMoment: boolean) {}
+
 	find(compute: object, args: readonly unknown[], moment: Moment): Entry | undefined {
 		const [first] = args;
 		const entries = this.#byFunction.get(compute);
@@ -120,17 +126,17 @@ export class Cache {
 
 type Source = {readonly moment: Moment; readonly cache: Cache};
 
+const untraced = <T>(value: T): Traced<T> => ({value, trace: nothingRead});
+
 /** Makes a function of a snapshot keep its result until one of its arguments changes, or something that it read. */
 export function derived<S extends Source, Args extends unknown[], T>(compute: (snapshot: S, ...args: Args) => T) {
 	return (snapshot: S, ...args: Args): T => {
 		const {moment, cache} = snapshot;
-		const entry =
-			cache.find(compute, args, moment) ??
-			cache.keep(
-				compute,
-				args,
-				traced(moment, () => compute(snapshot, ...args)),
-			);
+		let entry = cache.find(compute, args, moment);
+		if (!entry) {
+			const run = () => compute(snapshot, ...args);
+			entry = cache.keep(compute, args, cache.outlivesMoment ? traced(moment, run) : untraced(run()));
+		}
 		running.computation?.include(entry.trace);
 		return entry.value as T;
 	};
@@ -142,9 +148,15 @@ export function derivedTask<S extends Source, Args extends unknown[], T>(
 ) {
 	return function* (snapshot: S, ...args: Args): Task<T> {
 		const {moment, cache} = snapshot;
-		const entry =
-			cache.find(compute, args, moment) ??
-			cache.keep(compute, args, yield* tracedTask(moment, () => compute(snapshot, ...args)));
+		let entry = cache.find(compute, args, moment);
+		if (!entry) {
+			const start = () => compute(snapshot, ...args);
+			entry = cache.keep(
+				compute,
+				args,
+				cache.outlivesMoment ? yield* tracedTask(moment, start) : untraced(yield* start()),
+			);
+		}
 		running.computation?.include(entry.trace);
 		return entry.value as T;
 	};

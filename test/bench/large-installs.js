@@ -1,4 +1,4 @@
-import {cpSync, readFileSync, writeFileSync} from 'node:fs';
+import {cpSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {recordingsDir} from '../support/recordings.js';
 import {agentPath, change} from './stores.js';
@@ -74,6 +74,36 @@ export function makeCrowdedMain(source, stateDir, senders) {
 		for (let index = 0; index < senders; index++) writer.chat(main, sessionId, sender(index), Date.now() - index);
 		for (let index = 0; index < 3; index++) writer.session(`agent:main:hook:${index}`, `hook ${index}`, 1000);
 	});
+	return stateDir;
+}
+
+export const cronKey = 'agent:main:cron:bench';
+
+/** A store with one more session, of a cron job that has left a short transcript for each of this many runs. */
+export function makeCronHistory(source, stateDir, runs) {
+	cpSync(source, stateDir, {recursive: true});
+	change(agentPath(stateDir), database => {
+		chatWriter(database).session(cronKey, 'run 0', Date.now());
+		const turn = JSON.stringify({type: 'message', message: {role: 'assistant', content: 'Done.', usage: {input: 9}}});
+		database.exec(`WITH RECURSIVE run (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM run WHERE n < ${runs})
+			INSERT INTO session_windows (session_id, session_key, created_at, updated_at) SELECT 'run ' || n, '${cronKey}', n, n FROM run;
+			INSERT INTO transcript_events (session_id, seq, event_json, created_at)
+				SELECT session_id, 0, '${turn}', created_at FROM session_windows WHERE session_key = '${cronKey}';
+			UPDATE transcript_events SET event_json = '{"type":"session"}' WHERE session_id = 'run 0'`);
+	});
+	return stateDir;
+}
+
+/** The 2026.9.6 recording with this many more agents, each with an empty database. */
+export function makeAgents(stateDir, agents) {
+	cpSync(path.join(recordingsDir(), '2026.9.6/state'), stateDir, {recursive: true});
+	const folderOf = index => path.join(stateDir, 'agents', `agent${index}`);
+	cpSync(path.dirname(agentPath(stateDir)), path.join(folderOf(0), 'agent'), {recursive: true});
+	change(path.join(folderOf(0), 'agent', path.basename(agentPath(stateDir))), database =>
+		database.exec('DELETE FROM session_nodes'),
+	);
+	mkdirSync(path.join(folderOf(0), 'sessions'));
+	for (let index = 1; index < agents; index++) cpSync(folderOf(0), folderOf(index), {recursive: true});
 	return stateDir;
 }
 

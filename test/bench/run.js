@@ -4,13 +4,20 @@ import path from 'node:path';
 import {parseArgs} from 'node:util';
 import {makeArrivals, measureArrivals} from './arrivals.js';
 import {measureKeys, sizes} from './keys.js';
-import {makeBound, makeCrowdedMain, makeJsonStore} from './large-installs.js';
+import {makeAgents, makeBound, makeCronHistory, makeCrowdedMain, makeJsonStore} from './large-installs.js';
 import {median, peakMegabytes, repeat, timeFirstFrame, timeProcess} from './measure.js';
 import {measureScreen, soak, timeTimeline} from './screen.js';
 import {makeTurns, measureSearch} from './search.js';
 import {env, folder, installBuild, node, timeOpenclaw} from './setup.js';
 import {addTranscript, makeStores} from './stores.js';
-import {measureCrowdedMain, measureRewrittenJson, measureUnreadCommits, measureWrittenTimeline} from './strain.js';
+import {
+	measureCronWrite,
+	measureCrowdedMain,
+	measureIdle,
+	measureRewrittenJson,
+	measureUnreadCommits,
+	measureWrittenTimeline,
+} from './strain.js';
 
 const {
 	values: {quick},
@@ -206,6 +213,17 @@ async function commits() {
 	return [['Ten commits a second to tables that are not read', '3% of a core', `${share.toFixed(1)}%`, share <= 3]];
 }
 
+async function cron() {
+	const stateDir = makeCronHistory(stores.large, place('cron'), 100_000);
+	const cost = await measureCronWrite(stateDir, command, Math.max(30, idleSeconds));
+	return [['One write to a row with 100,000 cron windows', '', ms(cost), undefined]];
+}
+
+async function agents() {
+	const share = await measureIdle(makeAgents(place('agents'), 200), command, idleSeconds);
+	return [['Idle with 200 agents', 'under 1%', `${share.toFixed(2)}%`, share < 1]];
+}
+
 async function simulate() {
 	const words = (name, shape) => [
 		...command,
@@ -244,7 +262,7 @@ const isChosen = part => chosen.length === 0 || chosen.includes(part.name);
 console.log(`${cpus().length} cores of ${cpus()[0].model.trim()}.\n`);
 await inTurn([start, keys, live].filter(isChosen), table => table());
 const strained = await inTurn(
-	[json, senders, timeline, messages, search, commits, simulate, memory].filter(isChosen),
+	[json, senders, timeline, messages, search, commits, cron, agents, simulate, memory].filter(isChosen),
 	rows => rows(),
 );
 if (strained.length > 0) printTable(['Measured'], strained.flat());

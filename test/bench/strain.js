@@ -2,9 +2,9 @@ import {spawn} from 'node:child_process';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
 import Database from 'better-sqlite3';
-import {jsonPath} from './large-installs.js';
+import {cronKey, jsonPath} from './large-installs.js';
 import {busyShare, idle, megabytes, openLoaded, p95, timeKeys, times} from './measure.js';
-import {agentPath, appendTurn, sharedPath} from './stores.js';
+import {agentPath, appendTurn, sharedPath, trafficOn} from './stores.js';
 
 /** Runs `measure` while `write` is called at an interval. */
 async function whileWriting(interval, write, measure) {
@@ -71,4 +71,27 @@ export async function measureUnreadCommits(stateDir, command, seconds) {
 	await terminal.close();
 	for (const database of databases) database.close();
 	return share;
+}
+
+/** The processor time that one write to the cron job's row costs, with a write every five seconds. */
+export async function measureCronWrite(stateDir, command, seconds) {
+	const {terminal} = await openLoaded(['--state-dir', stateDir], command);
+	await sleep(30_000);
+	const traffic = trafficOn(stateDir);
+	const interval = 5000;
+	const share = await whileWriting(
+		interval,
+		() => traffic.send('', cronKey),
+		() => busyShare(terminal, seconds),
+	);
+	traffic.close();
+	await terminal.close();
+	return (share / 100) * interval;
+}
+
+export async function measureIdle(stateDir, command, seconds) {
+	const {terminal} = await openLoaded(['--state-dir', stateDir], command);
+	const {idleCpu} = await idle(terminal, seconds);
+	await terminal.close();
+	return idleCpu;
 }

@@ -144,8 +144,8 @@ function evictFromSqlite(rows: readonly PlannedRow[], {use, limits, rules, now}:
 		...(rules.capArchives ? [{what: 'rows', items: disposable} as const] : []),
 	];
 	const goneKeys = new Set([...disposable, ...rows.flatMap(row => (row.action === 'delete' ? row.session.key : []))]);
-	const goneIds = new Set(past.map(({sessionId}) => sessionId));
 	const {otherTables = [], windows = []} = use.contents ?? {};
+	const goneIds = new Set(windows.length > 0 ? past.map(({sessionId}) => sessionId) : []);
 	const staying = windows.filter(({sessionId, key}) => !goneIds.has(sessionId) && !goneKeys.has(key));
 	const floor = floorOf(
 		[

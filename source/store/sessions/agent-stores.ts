@@ -3,9 +3,6 @@ import {newestFirst, type Session} from '../../model/session.js';
 import type {StorePlace} from '../install/discover.js';
 import {AgentStore, type OpenOptions} from './agent-store.js';
 
-/** A poll looks at this many stores in turn, besides those that a file event has pointed to. */
-const storesPerPoll = 20;
-
 const idOf = ({agentId, sqlitePath, jsonPath}: StorePlace) => [agentId, sqlitePath, jsonPath].join('\n');
 
 /** Merges changed rows into a sorted list, without sorting the rows that stayed. */
@@ -31,7 +28,6 @@ export class AgentStores {
 	#closed: AgentStore[] = [];
 	#sessions: readonly Session[] = [];
 	#unmerged: RowChange[] = [];
-	#turn = 0;
 
 	constructor(private readonly options: OpenOptions) {}
 
@@ -62,11 +58,9 @@ export class AgentStores {
 		return true;
 	}
 
-	/** Says whether any store has changed. With no `isWoken`, it looks at them all. */
-	poll(isWoken?: (store: AgentStore) => boolean): boolean {
-		const turns = Math.ceil(this.all.length / storesPerPoll);
-		const turn = this.#turn++ % turns;
-		const due = this.all.filter((store, index) => index % turns === turn || (isWoken?.(store) ?? true));
+	/** Says whether any store has changed. Given some folders, it looks only at the stores in them. */
+	poll(only?: ReadonlySet<string>): boolean {
+		const due = this.all.filter(({folders}) => !only || folders.some(folder => only.has(folder)));
 		return due.map(store => store.poll()).includes(true);
 	}
 
